@@ -2,7 +2,7 @@
 // `npm run wasm -w @gridtrace/collector` compiles it into scanner-code.ts, and scanner.ts lays out its memory.
 //
 // A plain row has unsigned numbers and nothing unusual. Every other line is only pointed out, for the general reader,
-// which gives the same values for plain rows. The text must end with a line break, and have 32 bytes of room after it.
+// which gives the same values for plain rows. The text must end with a line break, and have 32 bytes of room either side.
 // Addresses are plain i32s.
 
 const TAB = 9;
@@ -19,8 +19,13 @@ const MOST_ID_DIGITS = 9;
 const MOST_TIME_DIGITS = 19;
 
 /** Loading a vector is faster than building it, which the engine would do for every cell. */
-const ZEROS = memory.data<u8>([48, 48, 48, 48, 48, 48, 48, 48, 48, 48, 48, 48, 48, 48, 48, 48]);
-const NINES_TO_127 = memory.data<u8>([70, 70, 70, 70, 70, 70, 70, 70, 70, 70, 70, 70, 70, 70, 70, 70]);
+const ZERO_TO_LOWEST = memory.data<u8>([80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80, 80], 16);
+const NINE_THEN = memory.data<u8>([137, 137, 137, 137, 137, 137, 137, 137, 137, 137, 137, 137, 137, 137, 137, 137], 16);
+const TENS = memory.data<u16>([2561, 2561, 2561, 2561, 2561, 2561, 2561, 2561], 16); // 10 * 256 + 1
+const HUNDREDS = memory.data<u16>([100, 1, 100, 1, 100, 1, 100, 1], 16);
+const TEN_THOUSANDS = memory.data<u16>([10000, 1, 10000, 1, 10000, 1, 10000, 1], 16);
+/** Loaded from its nth byte on, a mask for the values of a vector's last n digits. */
+const LAST_DIGITS = memory.data<u64>([0, 0, 0x0f0f0f0f0f0f0f0f, 0x0f0f0f0f0f0f0f0f], 32);
 
 /** The kinds of column. */
 const ID = 0;
@@ -28,84 +33,88 @@ const TIME = 1;
 const LAUNCH = 2;
 const IGNORED = 3;
 
-/** Eight 32-bit words for each column, of which the caller sets the first four. */
+/** Ten 32-bit words for each column, of which the caller sets the first four. */
 @unmanaged
 class Column {
   kind: i32;
   /** Whether an empty cell is a blank value, and no fault. */
   mayBeBlank: i32;
-  /** Where the values go: 4 bytes for an id, and 8 for a time. */
+  /** Where the values go: 4 bytes for an id, and 8 for a time. Each is stored as 8, so ids need 4 bytes to spare. */
   values: i32;
   /** Where a time's billionths go. The caller zeroes them. */
   fractions: i32;
   /** Set once a time has had a decimal mark. */
   hasFractions: i32;
-  /** The latest cell of a column that names the launch. */
+  /** The latest cell of a column that names the launch, with the byte that ends it. */
   text: i32;
   length: i32;
-  unused: i32;
+  /** 0 in a column of text. */
+  mostDigits: i32;
+  valueBytes: i32;
+  /** The delimiter, or a line feed after the last column. */
+  usualEnd: i32;
 }
 
-const COLUMN_BYTES = 32;
+const COLUMN_BYTES = 40;
+
+@inline function targetOf(column: Column, row: i32): i32 {
+  return column.values + column.valueBytes * row;
+}
 
 /** How many lines of each kind the last scan pointed out, and how many rows it took. */
 export let otherCount = 0;
 export let launchCount = 0;
 export let rowCount = 0;
 
-/** What the last number was. */
-let value: u64 = 0;
-
 @inline function byteAt(at: i32): i32 {
   return load<u8>(at);
 }
 
-/** How many digits stand at `at`, up to 16. */
+@inline function digitsInVector(at: i32): i32 {
+  // This takes the digits to the ten lowest signed bytes.
+  const bytes = i8x16.add(v128.load(at), v128.load(ZERO_TO_LOWEST));
+  return ctz(i8x16.bitmask(i8x16.gt_s(bytes, v128.load(NINE_THEN))) | (1 << 16));
+}
+
+/** How many digits stand at `at`, up to 32. */
 @inline function digitsAt(at: i32): i32 {
-  // A byte is no digit if subtracting "0", or adding what takes "9" to 127, sets its top bit.
-  const bytes = v128.load(at);
-  const topBits = v128.or(i8x16.sub(bytes, v128.load(ZEROS)), i8x16.add(bytes, v128.load(NINES_TO_127)));
-  return ctz(i8x16.bitmask(topBits) | (1 << 16));
+  const digits = digitsInVector(at);
+  return digits == 16 ? 16 + digitsInVector(at + 16) : digits;
 }
 
-/** The value of 1 to 8 digits. Shifting them to the top of a word pads them with zeros; then pairs are joined, thrice. */
-@inline function valueOf(at: i32, digits: i32): u64 {
-  const ones = (load<u64>(at) & 0x0f0f0f0f0f0f0f0f) << (64 - 8 * <u64>digits);
-  const twos = ((ones * (10 * 256 + 1)) >> 8) & 0x00ff00ff00ff00ff;
-  const fours = ((twos * (100 * 65536 + 1)) >> 16) & 0x0000ffff0000ffff;
-  return (fours * ((<u64>10_000 << 32) + 1)) >> 32;
+/** The value of the up to 16 digits before `end`. Neighbours are joined into numbers of 2, then 4, then 8 digits. */
+@inline function valueInVector(end: i32, digits: i32): u64 {
+  const ones = v128.and(v128.load(end - 16), v128.load(LAST_DIGITS + digits));
+  const twos = i16x8.shr_u(i16x8.mul(ones, v128.load(TENS)), 8);
+  const fours = i32x4.dot_i16x8_s(twos, v128.load(HUNDREDS));
+  const eights = i32x4.dot_i16x8_s(i16x8.narrow_i32x4_s(fours, fours), v128.load(TEN_THOUSANDS));
+  const halves = <u64>i64x2.extract_lane(eights, 0);
+  return <u64>(<u32>halves) * 100_000_000 + (halves >> 32);
 }
 
-/** Reads a whole number of up to 24 digits into `value`, eight at a time, and returns how many digits there are. */
-@inline function scanDigits(at: i32): i32 {
-  let digits = digitsAt(at);
-  if (digits <= 8) {
-    value = valueOf(at, digits);
-    return digits;
-  }
-  if (digits == 16) digits += digitsAt(at + 16);
-  const end = at + digits;
-  const high = digits <= 16 ? valueOf(at, digits - 8) : valueOf(at, digits - 16) * 100_000_000 + valueOf(end - 16, 8);
-  value = high * 100_000_000 + valueOf(end - 8, 8);
-  return digits;
+@inline function valueBefore(end: i32, digits: i32): u64 {
+  if (digits <= 16) return valueInVector(end, digits);
+  return valueInVector(end - 16, digits - 16) * 10_000_000_000_000_000 + valueInVector(end, 16);
 }
 
 /** Reads the digits after `0x`, and returns where they end; 0 if there are none or too many. */
-function scanHex(from: i32): i32 {
-  value = 0;
-  for (let at = from; at - from <= 16; at++) {
+@inline function scanHex(from: i32, target: i32): i32 {
+  let value: u64 = 0;
+  let at = from;
+  for (; at - from <= 16; at++) {
     const digit = byteAt(at) - ZERO;
     const letter = (byteAt(at) | 32) - 97;
-    if (<u32>digit >= 10 && <u32>letter >= 6) return at == from ? 0 : at;
+    if (<u32>digit >= 10 && <u32>letter >= 6) break;
     value = (value << 4) | (<u32>digit < 10 ? digit : 10 + letter);
   }
-  return 0;
+  store<u64>(target, value);
+  return at == from || at - from > 16 ? 0 : at;
 }
 
 /** Reads the digits after a decimal mark as billionths, and returns where they end; 0 if there are more than nine. */
-function scanFraction(from: i32, target: i32): i32 {
-  const digits = scanDigits(from);
-  let billionths = digits == 0 ? 0 : <u32>value;
+@inline function scanFraction(from: i32, target: i32): i32 {
+  const digits = digitsInVector(from);
+  let billionths = <u32>valueInVector(from + digits, digits);
   for (let place = digits; place < 9; place++) billionths *= 10;
   store<u32>(target, billionths);
   return digits > 9 ? 0 : from + digits;
@@ -148,10 +157,24 @@ let spellingBytes = 0;
 let slots = 0;
 let slotMask: u32 = 0;
 
-export function setColumns(first: i32, count: i32, launchColumns: i32): void {
+/** A space stands for any run of spaces and tabs. */
+let delimiter = 0;
+let decimalMark = 0;
+/** The id of the current row's launch, or -1 where a cell that names it has changed. */
+let launch = 0;
+
+export function setColumns(first: i32, count: i32, between: i32, beforeDecimals: i32): void {
   firstColumn = first;
   lastColumn = first + (count - 1) * COLUMN_BYTES;
-  spellingBytes = 8 * launchColumns;
+  delimiter = between;
+  decimalMark = beforeDecimals;
+  for (let address = first; address <= lastColumn; address += COLUMN_BYTES) {
+    const column = changetype<Column>(address);
+    column.mostDigits = column.kind == ID ? MOST_ID_DIGITS : column.kind == TIME ? MOST_TIME_DIGITS : 0;
+    column.valueBytes = column.kind == ID ? 4 : 8;
+    column.usualEnd = address == lastColumn ? LF : delimiter;
+    if (column.kind == LAUNCH) spellingBytes += 8;
+  }
 }
 
 export function setLists(ids: i32, others: i32, launches: i32, cells: i32, table: i32, size: u32): void {
@@ -201,87 +224,92 @@ function launchOf(line: i32, row: i32): i32 {
   }
 }
 
+/** Reads a number into its column, and returns where it ends; 0 if it is not plain. */
+@inline function scanNumber(column: Column, from: i32, row: i32): i32 {
+  const digits = digitsAt(from);
+  const at = from + digits;
+  if (digits > column.mostDigits) return 0;
+  if (digits == 0 && (!column.mayBeBlank || byteAt(at) == decimalMark)) return 0;
+  const value = digits == 0 ? u64.MAX_VALUE : valueBefore(at, digits);
+  store<u64>(targetOf(column, row), value);
+  if (column.kind == ID) return at;
+  if (byteAt(at) == decimalMark && decimalMark != delimiter) {
+    column.hasFractions = 1;
+    return scanFraction(at + 1, column.fractions + 4 * row);
+  }
+  return byteAt(at) == LETTER_X && digits == 1 && value == 0 ? scanHex(at + 1, targetOf(column, row)) : at;
+}
+
 /**
- * Reads the lines from `from` until `end`, or until it has `capacity` rows or other lines, and returns where it stopped.
- * A space as the delimiter stands for any run of spaces and tabs.
+ * Reads any plain cell, and returns where the delimiter or line break after it stands; 0 if it is not plain.
+ * It is exported only so that it is not inlined, which would slow the loop in `scan`.
  */
-export function scan(from: i32, end: i32, capacity: i32, delimiter: i32, decimalMark: i32): i32 {
-  const padding = delimiter == SPACE ? TAB : SPACE;
-  const first = firstColumn;
-  const last = lastColumn;
-  let launch = -1;
+export function scanCell(address: i32, from: i32, row: i32): i32 {
+  const column = changetype<Column>(address);
+  let at = from;
+  while (byteAt(at) == SPACE || (byteAt(at) == TAB && delimiter == SPACE)) at++;
+  const isQuoted = byteAt(at) == QUOTE;
+  if (isQuoted) at++;
+  if (column.kind <= TIME) at = scanNumber(column, at, row);
+  else if (address == firstColumn && (byteAt(at) == HASH || byteAt(at) == SLASH)) return 0;
+  // Ignored text beyond ASCII is left to the general reader, which checks that it is UTF-8.
+  else at = scanText(at, isQuoted ? QUOTE : delimiter, column.kind == IGNORED);
+  if (at == 0 || (isQuoted && byteAt(at++) != QUOTE)) return 0;
+  if (address == lastColumn) {
+    while (byteAt(at) == delimiter || byteAt(at) == SPACE) at++;
+    if (byteAt(at) != LF && byteAt(at) != CR) return 0;
+  } else if (byteAt(at) != delimiter && !(byteAt(at) == TAB && delimiter == SPACE)) return 0;
+  if (column.kind == LAUNCH) {
+    column.text = from;
+    column.length = at + 1 - from;
+    launch = -1;
+  }
+  return at;
+}
+
+/** Reads a row's cells, and returns where its line break stands; 0 if it is not plain. */
+@inline function scanRow(line: i32, row: i32, first: i32, last: i32): i32 {
+  let at = line;
+  for (let address = first; ; address += COLUMN_BYTES, at++) {
+    // Most cells are bare digits, or name the same launch as the row before.
+    const column = changetype<Column>(address);
+    const digits = digitsAt(at);
+    if ((<u32>(digits - 1) < <u32>column.mostDigits) & (byteAt(at + digits) == column.usualEnd)) {
+      at += digits;
+      store<u64>(targetOf(column, row), valueBefore(at, digits));
+    } else if (column.length > 0 && isSameText(column.text, at, column.length)) {
+      at += column.length - 1;
+    } else {
+      at = scanCell(address, at, row);
+      if (at == 0) break;
+    }
+    if (address == last) break;
+  }
+  return at;
+}
+
+/** Reads the lines from `from` until `end`, or until it has `capacity` rows or other lines, and returns where it stopped. */
+export function scan(from: i32, end: i32, capacity: i32): i32 {
+  for (let address = firstColumn; address <= lastColumn; address += COLUMN_BYTES) changetype<Column>(address).length = 0;
   let line = from;
   let row = 0;
   otherCount = launchCount = 0;
-  while (line < end && row < capacity && otherCount < capacity) {
-    let at = line;
-    let isPlain = false;
-    for (let address = first; ; address += COLUMN_BYTES, at++) {
-      const column = changetype<Column>(address);
-      const kind = column.kind;
-      let isQuoted = false;
-      if (byteAt(at) <= QUOTE) {
-        while (byteAt(at) == SPACE || byteAt(at) == padding) at++;
-        isQuoted = byteAt(at) == QUOTE;
-        if (isQuoted) at++;
-      }
-      if (kind <= TIME) {
-        const digits = scanDigits(at);
-        at += digits;
-        if (digits == 0) {
-          if (!column.mayBeBlank || byteAt(at) == decimalMark) break;
-          value = u64.MAX_VALUE;
-        }
-        if (kind == ID) {
-          if (digits > MOST_ID_DIGITS) break;
-          store<u32>(column.values + 4 * row, <u32>value);
-        } else {
-          if (digits > MOST_TIME_DIGITS) break;
-          store<u64>(column.values + 8 * row, value);
-          if (byteAt(at) == decimalMark && decimalMark != delimiter) {
-            column.hasFractions = 1;
-            at = scanFraction(at + 1, column.fractions + 4 * row);
-          } else if (byteAt(at) == LETTER_X && digits == 1 && value == 0) {
-            at = scanHex(at + 1);
-            store<u64>(column.values + 8 * row, value);
-          }
-          if (at == 0) break;
-        }
-      } else {
-        if (address == first && (byteAt(at) == HASH || byteAt(at) == SLASH)) break;
-        // Ignored text beyond ASCII is left to the general reader, which checks that it is UTF-8.
-        const text = at;
-        at = scanText(text, isQuoted ? QUOTE : delimiter, kind == IGNORED);
-        if (kind == LAUNCH && (at - text != column.length || !isSameText(column.text, text, at - text))) {
-          column.text = text;
-          column.length = at - text;
-          launch = -1;
-        }
-      }
-      if (isQuoted && byteAt(at++) != QUOTE) break;
-      if (address == last) {
-        while (byteAt(at) == delimiter || byteAt(at) == SPACE) at++;
-        isPlain = byteAt(at) == LF || byteAt(at) == CR;
-        break;
-      }
-      if (byteAt(at) != delimiter && !(byteAt(at) == TAB && delimiter == SPACE)) break;
-    }
-    if (isPlain) {
-      if (spellingBytes > 0) {
-        if (launch < 0) launch = launchOf(line, row);
-        store<i32>(launchIds + 4 * row, launch);
-      }
-      row++;
+  while ((line < end) & (row < capacity) & (otherCount < capacity)) {
+    let at = scanRow(line, row, firstColumn, lastColumn);
+    if (at > 0) {
+      if (launch < 0) launch = launchOf(line, row);
+      store<i32>(launchIds + 4 * row++, launch);
     } else {
       // The next row takes this one's place, and may have no fractions.
       mark(otherLines, otherCount++, line, row);
       for (at = line; byteAt(at) != LF && byteAt(at) != CR; ) at++;
-      for (let address = first; address <= last; address += COLUMN_BYTES) {
+      for (let address = firstColumn; address <= lastColumn; address += COLUMN_BYTES) {
         const column = changetype<Column>(address);
         if (column.hasFractions) store<u32>(column.fractions + 4 * row, 0);
       }
     }
-    line = at + (byteAt(at) == CR && byteAt(at + 1) == LF ? 2 : 1);
+    line = at + 1;
+    if (byteAt(at) == CR && byteAt(line) == LF) line++;
   }
   rowCount = row;
   return line;

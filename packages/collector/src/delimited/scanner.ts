@@ -12,14 +12,18 @@ const BATCH_ROWS = 2 ** 14;
 const SLOTS = 2 * BATCH_ROWS;
 
 const PAGE_BYTES = 2 ** 16;
+/** The first page holds the code's own constants. */
+const STATIC_BYTES = PAGE_BYTES;
 
 /** The scanner reads whole vectors, and so past the end of the text. */
 const SLACK_BYTES = 64;
 
 /** As scanner.as has them: the kinds of column, and the words of its `Column`. */
 const KINDS = { id: 0, time: 1, launch: 2, ignored: 3 };
-const COLUMN_WORDS = 8;
+const COLUMN_WORDS = 10;
 const HAS_FRACTIONS = 4;
+/** An id is stored as two words, of which the next id overwrites one. */
+const SPARE_WORDS = 2;
 
 /** All that the scanner needs to know of a file. */
 interface ScanPlan {
@@ -52,13 +56,12 @@ export interface Scan {
 
 /** What scanner.as exports. */
 interface Code {
-  memory: { buffer: ArrayBuffer; grow(pages: number): number };
   rowCount: { value: number };
   otherCount: { value: number };
   launchCount: { value: number };
-  setColumns(first: number, count: number, launchColumns: number): void;
+  setColumns(first: number, count: number, delimiter: number, decimalMark: number): void;
   setLists(ids: number, others: number, launches: number, cells: number, table: number, size: number): void;
-  scan(from: number, end: number, capacity: number, delimiter: number, decimalMark: number): number;
+  scan(from: number, end: number, capacity: number): number;
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
@@ -66,7 +69,6 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 /** Reads the plain rows of delimited text straight from its bytes, with the WebAssembly code of scanner.as. */
 export class Scanner {
   private readonly code: Code;
-  private readonly plan: ScanPlan;
   private readonly batch: Columns = { count: 0, ids: {}, times: {} };
   private readonly text: Uint8Array;
   private readonly columns: Int32Array;
@@ -77,24 +79,26 @@ export class Scanner {
 
   static async create(plan: ScanPlan): Promise<Scanner> {
     compiled ??= WebAssembly.compile(Uint8Array.from(atob(SCANNER_CODE), (byte) => byte.charCodeAt(0)));
-    const { exports } = await WebAssembly.instantiate(await compiled);
-    return new Scanner(exports as unknown as Code, plan);
+    // Three words per row are the most that a column needs. The memory must not grow: that detaches its buffer, and
+    // from then on V8 checks every access to every typed array, which slows the whole analysis.
+    const { roles } = plan;
+    const words = (COLUMN_WORDS + SPARE_WORDS) * (roles.length + 1) + SLOTS + BATCH_ROWS * (8 + 3 * roles.filter(Boolean).length);
+    const bytes = STATIC_BYTES + 4 * words + CHUNK_CAPACITY + SLACK_BYTES;
+    const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+    const { exports } = await WebAssembly.instantiate(await compiled, { env: { memory } });
+    return new Scanner(exports as unknown as Code, memory.buffer, plan);
   }
 
-  private constructor(code: Code, plan: ScanPlan) {
+  private constructor(code: Code, buffer: ArrayBuffer, plan: ScanPlan) {
     const { roles } = plan;
     this.code = code;
-    this.plan = plan;
     const launchColumns = roles.filter(isLaunchRole).length;
-    // Growing replaces the memory's buffer, so it comes first. Three words per row are the most that a column needs.
-    const words = COLUMN_WORDS * roles.length + SLOTS + BATCH_ROWS * (8 + 3 * roles.filter(Boolean).length);
-    let free = PAGE_BYTES * code.memory.grow(Math.ceil((4 * words + CHUNK_CAPACITY + SLACK_BYTES) / PAGE_BYTES));
-    const { buffer } = code.memory;
+    let free = STATIC_BYTES;
     const allocate = (length: number): Int32Array => {
       free += 4 * length;
       return new Int32Array(buffer, free - 4 * length, length);
     };
-    const allocateUnsigned = (): Uint32Array => new Uint32Array(buffer, allocate(BATCH_ROWS).byteOffset, BATCH_ROWS);
+    const allocateUnsigned = (): Uint32Array => new Uint32Array(buffer, allocate(BATCH_ROWS + SPARE_WORDS).byteOffset, BATCH_ROWS);
 
     this.columns = allocate(COLUMN_WORDS * roles.length);
     for (const [index, role] of roles.entries()) {
@@ -120,7 +124,8 @@ export class Scanner {
     this.slots = allocate(SLOTS);
     const spellings = allocate(2 * launchColumns * BATCH_ROWS);
     this.text = new Uint8Array(buffer, free, CHUNK_CAPACITY);
-    code.setColumns(this.columns.byteOffset, roles.length, launchColumns);
+    const [delimiter, mark] = [plan.delimiter, plan.mark === "point" ? "." : ","].map((text) => text.charCodeAt(0));
+    code.setColumns(this.columns.byteOffset, roles.length, delimiter, mark);
     const { others, launches } = this.lists;
     code.setLists(
       launchIds.byteOffset,
@@ -142,12 +147,11 @@ export class Scanner {
 
   /** Scans the chunk from an offset on, until it ends or the batch is full. */
   scan(from: number): Scan {
-    const { code, batch, plan } = this;
+    const { code, batch } = this;
     const base = this.text.byteOffset;
     if (code.launchCount.value > 0) this.slots.fill(0);
     for (const { time } of this.fractions) time.billionths?.fill(0);
-    const [delimiter, mark] = [plan.delimiter, plan.mark === "point" ? "." : ","].map((text) => text.charCodeAt(0));
-    const scannedTo = code.scan(base + from, base + this.textBytes, BATCH_ROWS, delimiter, mark) - base;
+    const scannedTo = code.scan(base + from, base + this.textBytes, BATCH_ROWS) - base;
     batch.count = code.rowCount.value;
     for (const { time, billionths, flagAt } of this.fractions) if (this.columns[flagAt]) time.billionths = billionths;
     const marks = (list: Int32Array, length: number): LineMark[] =>
