@@ -19,7 +19,7 @@ const FOR_NODE = {
 const AS_MODULE = { ...FOR_NODE, format: "esm" };
 
 const workers = readdirSync("src").filter((name) => name.endsWith(".worker.ts"));
-const scripts = ["gridtrace.ts", ...workers].map((name) => name.replace(/\.ts$/, ""));
+const scripts = ["gridtrace.ts", "checksum.ts", ...workers].map((name) => name.replace(/\.ts$/, ""));
 const vegaCanvas = dirname(createRequire(import.meta.url).resolve("vega-canvas"));
 
 rmSync("dist", { recursive: true, force: true });

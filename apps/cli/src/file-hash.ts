@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
+import { chunksOfFile } from "./file-chunks.ts";
 
 export function sha256Of(content: string | Uint8Array): string {
   return createHash("sha256").update(content).digest("hex");
@@ -7,6 +7,6 @@ export function sha256Of(content: string | Uint8Array): string {
 
 export async function sha256OfFile(path: string): Promise<string> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) hash.update(chunk);
+  for await (const chunk of chunksOfFile(path)) hash.update(chunk);
   return hash.digest("hex");
 }

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
-import { open, stat } from "node:fs/promises";
+import { once } from "node:events";
+import { stat } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
+import { Worker } from "node:worker_threads";
 import { type ReadOptions, readDump } from "@gridtrace/collector";
 import { type Dump, Refusal } from "@gridtrace/trace";
+import { chunksOfFile } from "../file-chunks.ts";
 import { DIST_DIR } from "../paths.ts";
-
-const READ_BYTES = 2 ** 20;
 
 /** Below this size, a thread for the checksum costs more than it saves. */
 const THREAD_FROM_BYTES = 128 * 2 ** 20;
@@ -18,27 +19,11 @@ interface FileSettings {
   onProgress?: (fraction: number) => void;
 }
 
-/** Reads into two buffers by turns, so that the next chunk arrives while one is in use, and a large file leaves no garbage. */
-async function* chunksOfFile(path: string): AsyncGenerator<Uint8Array> {
-  const file = await open(path);
-  const buffers = [new Uint8Array(READ_BYTES), new Uint8Array(READ_BYTES)];
-  let next = file.read(buffers[0]);
-  try {
-    for (let read = await next; read.bytesRead > 0; read = await next) {
-      next = file.read(buffers.reverse()[0]);
-      yield read.buffer.subarray(0, read.bytesRead);
-    }
-  } finally {
-    await Promise.allSettled([next]);
-    await file.close();
-  }
-}
-
 /** Works out a file's checksum on another thread, until `signal` says that it is no longer needed. */
 async function checksumAside(path: string, signal: AbortSignal): Promise<string> {
-  const { Tinypool } = await import("tinypool");
-  const pool = new Tinypool({ filename: join(DIST_DIR, "checksum.worker.js"), minThreads: 1, maxThreads: 1 });
-  return pool.run(path, { signal }).finally(() => void pool.destroy());
+  const thread = new Worker(join(DIST_DIR, "checksum.js"), { workerData: path });
+  const [sha256] = await once(thread, "message", { signal }).finally(() => void thread.terminate());
+  return sha256;
 }
 
 /** Reads a dump from a file, or from stdin for `-`. The checksum is of the bytes as stored. */

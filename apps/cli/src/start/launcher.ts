@@ -1,4 +1,4 @@
-// Built once for each script, as dist/NAME.js. The pool calls a worker's default export, and the command starts itself.
+// Built once for each script, as dist/NAME.js. A pool calls a worker's default export, and the others start themselves.
 import { loadScript } from "./load-script.ts";
 
 declare const SCRIPT_NAME: string;

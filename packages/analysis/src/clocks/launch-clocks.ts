@@ -5,29 +5,24 @@ import type { AlignmentError, ClockDomain, ClocksResult } from "./result.ts";
 
 /** Turns a reading of one clock into time. Never falls as the reading rises. */
 export interface ClockMap {
-  /** The straight piece that holds a reading, so that a million readings need not each be looked up. */
-  pieceAt(reading: number): Piece;
+  /** Makes `piece` the straight piece that holds a reading, so that a million readings need not each be looked up. */
+  findPiece(reading: number, piece: Piece): void;
 }
 
-/** For readings in [from, to), the time is `time + (reading - reference) * pace`, rounded if `whole`. */
-export interface Piece {
-  from: number;
-  to: number;
-  reference: number;
-  time: number;
-  pace: number;
-  whole: boolean;
-}
-
-export function timeOnPiece({ reference, time, pace, whole }: Piece, reading: number): number {
-  const exact = time + (reading - reference) * pace;
-  return whole ? Math.floor(exact + 0.5) : exact;
+/** For readings in [from, to), the time is `time + (reading - reference) * pace`, rounded if `whole`. A new one holds none. */
+export class Piece {
+  from = Number.NaN;
+  to = Number.NaN;
+  reference = Number.NaN;
+  time = Number.NaN;
+  pace = Number.NaN;
+  whole = false;
 }
 
 /** Subtracts a constant, and nothing else. */
 export function offsetMap(offset: number): ClockMap {
-  const piece = { from: -Infinity, to: Infinity, reference: offset, time: 0, pace: 1, whole: false };
-  return { pieceAt: () => piece };
+  const all: Piece = { from: -Infinity, to: Infinity, reference: offset, time: 0, pace: 1, whole: false };
+  return { findPiece: (_, piece): void => void Object.assign(piece, all) };
 }
 
 /** A reading on an SM is at `maps[mapOfSm[sm]](reading + readingShift) + timeShift` on the capture's axis. */

@@ -34,29 +34,31 @@ export interface Slots {
 export function fillSlots({ start, end, count }: Lifetimes, smid: Uint16Array): Slots {
   const bySmid: (SmSlots | undefined)[] = [];
   const predecessor = new Int32Array(count);
-  let refills = 0;
-  let timeBetweenBlocks = 0;
-  let timeBeforeBlocks = 0;
+  // Sums in an object, since V8 allocates for every change of a local double in a loop that it compiled mid-run.
+  const slots: Slots = { sms: [], predecessor, refills: 0, timeBetweenBlocks: 0, timeBeforeBlocks: 0 };
   for (let row = 0; row < count; row++) {
     const sm = bySmid[smid[row]] ?? addSm(bySmid, smid[row]);
     const heap = sm.lastRows;
-    const runtime = end[row] - start[row];
+    const from = start[row];
+    const runtime = end[row] - from;
+    const delay = heap.length > 0 ? from - end[heap[0]] : -1;
     sm.blocks++;
     if (runtime > 0) sm.busy += runtime;
-    if (runtime >= 0 && heap.length > 0 && end[heap[0]] <= start[row]) {
+    if (runtime >= 0 && delay >= 0) {
       predecessor[row] = heap[0];
-      refills++;
-      timeBetweenBlocks += start[row] - end[heap[0]];
+      slots.refills++;
+      slots.timeBetweenBlocks += delay;
       replaceTop(heap, row, end);
     } else if (runtime > 0) {
       predecessor[row] = OPENED_SLOT;
-      timeBeforeBlocks += start[row];
+      slots.timeBeforeBlocks += from;
       insert(heap, row, end);
     } else {
       predecessor[row] = NO_SLOT;
     }
   }
-  return { sms: bySmid.filter((sm) => sm !== undefined), predecessor, refills, timeBetweenBlocks, timeBeforeBlocks };
+  slots.sms = bySmid.filter((sm) => sm !== undefined);
+  return slots;
 }
 
 /**

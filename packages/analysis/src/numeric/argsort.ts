@@ -143,12 +143,17 @@ function insertionSort({ keys, order }: Keyed, from: number, to: number): void {
   }
 }
 
+/** The first place from `from` on whose key equals the next one, or the length. */
+function nextTie(keys: Float64Array, from: number): number {
+  for (let i = from + 1; i < keys.length; i++) if (keys[i] === keys[i - 1]) return i - 1;
+  return keys.length;
+}
+
 function breakTies(sorted: Keyed, tieKey: (index: number) => number, spare: Keyed): void {
   const { keys, order } = sorted;
-  for (let from = 0, to = 1; from < keys.length; from = to++) {
+  for (let from = nextTie(keys, 0), to = from; from < keys.length; from = to = nextTie(keys, to)) {
     const key = keys[from];
     while (to < keys.length && keys[to] === key) to++;
-    if (to - from === 1) continue;
     for (let i = from; i < to; i++) keys[i] = tieKey(order[i]);
     if (to - from <= INSERTION_LIMIT) insertionSort(sorted, from, to);
     else sortRange(sorted, from, to, spare);

@@ -29,14 +29,20 @@ function clustersOf({ ids: { cluster } }: Rows): Uint32Array | null {
   return cluster?.some((id) => id !== cluster[0]) ? cluster : null;
 }
 
+function nextBackwards(start: Float64Array, end: Float64Array, from: number): number {
+  let row = from;
+  while (row < start.length && end[row] >= start[row]) row++;
+  return row;
+}
+
 /** An end may read lower than its start only after a 32-bit wrap, or on another SM's counter. */
 function checkEnds(stamps: Stamps | null, clock: Clock, rows: Rows, context: Context): void {
   if (!stamps?.end) return;
   const { start, end } = stamps;
   const { smid, smid_end } = rows.ids;
   let canWrap: boolean | undefined;
-  for (let row = 0; row < rows.count; row++) {
-    if (end[row] >= start[row] || (clock === "clock" && smid_end && smid_end[row] !== smid?.[row])) continue;
+  for (let row = nextBackwards(start, end, 0); row < rows.count; row = nextBackwards(start, end, row + 1)) {
+    if (clock === "clock" && smid_end && smid_end[row] !== smid?.[row]) continue;
     canWrap ??= fits32Bits(stamps);
     if (canWrap && acrossWrap(end[row] - start[row]) > 0) continue;
     throw refusalAt(

@@ -70,6 +70,10 @@ function gridOfFile(kind: RowKind, { records }: Context): Dim3 {
   return [x, y, z];
 }
 
+function addSteps(cell: Uint32Array, steps: Uint32Array, stride: number): void {
+  for (let row = 0; row < cell.length; row++) cell[row] += Math.imul(steps[row], stride);
+}
+
 /** Numbers the rows' ids of one kind in `declared`, or else in the smallest grid that holds them. */
 export function placesIn(rows: Rows, rowKind: RowKind, declared: Dim3 | undefined, context: Context): Places {
   const axes = axesOf(rows, rowKind);
@@ -99,11 +103,9 @@ export function placesIn(rows: Rows, rowKind: RowKind, declared: Dim3 | undefine
   }
 
   const [alongX = new Uint32Array(rows.count), alongY, alongZ] = axes;
-  const cell = isLinear ? alongX : new Uint32Array(rows.count);
-  const [width, height] = grid;
-  for (let row = 0; !isLinear && row < rows.count; row++) {
-    cell[row] = alongX[row] + width * ((alongY ? alongY[row] : 0) + height * (alongZ ? alongZ[row] : 0));
-  }
+  const cell = isLinear ? alongX : alongX.slice();
+  if (alongY && y > 1) addSteps(cell, alongY, grid[0]);
+  if (alongZ && z > 1) addSteps(cell, alongZ, grid[0] * grid[1]);
   return { rowKind, grid, gridDeclared: declared !== undefined, cell };
 }
 

@@ -58,16 +58,14 @@ export class PiecewiseMap implements ClockMap {
     return Math.floor(this.times[knot] + (cycles - this.cycles[knot]) * this.paces[knot] + 0.5);
   }
 
-  pieceAt(cycles: number): Piece {
+  findPiece(cycles: number, piece: Piece): void {
     const knot = this.knotBefore(cycles);
-    return {
-      from: knot > 0 ? this.cycles[knot] : -Infinity,
-      to: knot + 1 < this.cycles.length ? this.cycles[knot + 1] : Infinity,
-      reference: this.cycles[knot],
-      time: this.times[knot],
-      pace: this.paces[knot],
-      whole: true,
-    };
+    piece.from = knot > 0 ? this.cycles[knot] : -Infinity;
+    piece.to = knot + 1 < this.cycles.length ? this.cycles[knot + 1] : Infinity;
+    piece.reference = this.cycles[knot];
+    piece.time = this.times[knot];
+    piece.pace = this.paces[knot];
+    piece.whole = true;
   }
 
   /** The standard deviation that the fit gives itself near this count. */

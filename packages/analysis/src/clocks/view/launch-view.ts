@@ -63,7 +63,7 @@ export function viewCapture(
 /** Launches on the same SMs share their `domainOfSm`, through `known`. */
 function sortLaunch(clocks: LaunchClocks, known: Map<number[], Int16Array>): { row: CaptureLaunch; backwards: number } {
   const { trace, index, sms, smLimit, durationsOnly } = clocks.launch;
-  const { start, end, sourceRow, smid, backwards, zero, length } = sortByStart(clocks);
+  const { start, end, sourceRow, cell, smid, backwards, zero, length } = sortByStart(clocks);
   const inOrder = (column: Uint32Array | null): Uint32Array | null => column && gather(column, sourceRow);
   const resolution = rounded(clocks.resolution);
   const tick = clocks.method === "global-timer" ? (clocks.tick ?? 0) : 0;
@@ -78,7 +78,7 @@ function sortLaunch(clocks: LaunchClocks, known: Map<number[], Int16Array>): { r
     start,
     end,
     sourceRow,
-    cell: gather(trace.cell, sourceRow),
+    cell,
     block: inOrder(trace.block),
     smid,
     ticket: inOrder(trace.ticket),

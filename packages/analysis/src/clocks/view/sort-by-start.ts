@@ -1,11 +1,12 @@
 import { gather } from "@gridtrace/trace";
 import { hash32, sortKeys } from "../../numeric/index.ts";
-import { type LaunchClocks, offsetMap, type Piece, timeOnPiece } from "../launch-clocks.ts";
+import { type LaunchClocks, offsetMap, Piece } from "../launch-clocks.ts";
 
 interface SortedTimes {
   start: Float64Array;
   end: Float64Array | null;
   sourceRow: Uint32Array;
+  cell: Uint32Array;
   smid: Uint16Array | null;
   /** Blocks whose end lay before their start, and was moved up to it. */
   backwards: number;
@@ -16,26 +17,24 @@ interface SortedTimes {
 }
 
 /** Puts every reading before the launch, so that an end read on it counts as backwards. */
-const UNKNOWN_COUNTER = offsetMap(Infinity).pieceAt(0);
-const NO_PIECE = { ...UNKNOWN_COUNTER, from: Infinity };
+const UNKNOWN_COUNTER = offsetMap(Infinity);
 
 /** Maps every stamp to the time since the launch's earliest start, and sorts the rows by start. */
 export function sortByStart(clocks: LaunchClocks): SortedTimes {
   const { readings, timeShift } = clocks;
   const { trace } = clocks.launch;
-  const times = new Float64Array(trace.count);
+  const { count } = trace;
+  const times = new Float64Array(count);
   mapReadings(readings.start, trace.smid, clocks, times);
   const { keys: start, order: sourceRow } = sortKeys(times, (row) => hash32(trace.cell[row]));
   const first = start[0];
-  subtract(start, first);
-  const smid = trace.smid && gather(trace.smid, sourceRow);
-  const zero = first + timeShift;
-  if (!readings.end) return { start, end: null, sourceRow, smid, backwards: 0, zero, length: start[trace.count - 1] };
-
   // The ends reuse the unsorted starts' memory, and are mapped in order of time, which keeps each map on one piece.
-  gatherInto(readings.end, sourceRow, times);
-  mapReadings(times, trace.smidEnd ? gather(trace.smidEnd, sourceRow) : smid, clocks, times);
-  return { start, end: times, sourceRow, smid, zero, ...settleEnds(times, first, start) };
+  const sorted = { cell: new Uint32Array(count), smid: trace.smid && new Uint16Array(count), end: readings.end && times };
+  gatherBlocks({ cell: trace.cell, smid: trace.smid, end: readings.end }, sourceRow, sorted);
+  const { cell, smid, end } = sorted;
+  if (end) mapReadings(end, trace.smidEnd ? gather(trace.smidEnd, sourceRow) : smid, clocks, end);
+  const { backwards, length } = countFrom(first, start, end);
+  return { start, end, sourceRow, cell, smid, backwards, zero: first + timeShift, length };
 }
 
 function mapReadings(
@@ -45,38 +44,42 @@ function mapReadings(
   times: Float64Array,
 ): void {
   // Stamps come nearly in order, so the next one is mostly on the same piece as the last.
-  const pieces: Piece[] = maps.map(() => NO_PIECE);
+  const all = [UNKNOWN_COUNTER, ...maps];
+  const pieces = all.map(() => new Piece());
   for (let row = 0; row < times.length; row++) {
-    const map = smid && mapOfSm ? mapOfSm[smid[row]] : 0;
+    const map = 1 + (smid !== null && mapOfSm !== null ? (mapOfSm[smid[row]] ?? -1) : 0);
+    const piece = pieces[map];
     const reading = readings[row] + readingShift;
-    let piece = map >= 0 ? pieces[map] : UNKNOWN_COUNTER;
-    if (reading < piece.from || reading >= piece.to) {
-      piece = maps[map].pieceAt(reading);
-      pieces[map] = piece;
-    }
-    times[row] = timeOnPiece(piece, reading);
+    if (!(reading >= piece.from && reading < piece.to)) all[map].findPiece(reading, piece);
+    const time = piece.time + (reading - piece.reference) * piece.pace;
+    times[row] = piece.whole === true ? Math.floor(time + 0.5) : time;
   }
 }
 
-function subtract(times: Float64Array, zero: number): void {
-  for (let row = 0; row < times.length; row++) times[row] -= zero;
-}
+type Columns = Pick<SortedTimes, "cell" | "smid" | "end">;
 
-function gatherInto(column: Float64Array, rows: Uint32Array, gathered: Float64Array): void {
-  for (let row = 0; row < rows.length; row++) gathered[row] = column[rows[row]];
-}
-
-/** Rebases the ends, and lifts those that lie before their starts. */
-function settleEnds(end: Float64Array, zero: number, start: Float64Array): { backwards: number; length: number } {
-  let backwards = 0;
-  let length = 0;
-  for (let row = 0; row < end.length; row++) {
-    end[row] -= zero;
-    if (end[row] < start[row]) {
-      end[row] = start[row];
-      backwards++;
-    }
-    if (end[row] > length) length = end[row];
+/** One loop for the columns that most launches have. `gather` serves every type, and is slower for it. */
+function gatherBlocks({ cell, smid, end }: Columns, rows: Uint32Array, sorted: Columns): void {
+  const { cell: sortedCell, smid: sortedSmid, end: sortedEnd } = sorted;
+  for (let row = 0; row < rows.length; row++) {
+    const source = rows[row];
+    sortedCell[row] = cell[source];
+    if (smid !== null && sortedSmid !== null) sortedSmid[row] = smid[source];
+    if (end !== null && sortedEnd !== null) sortedEnd[row] = end[source];
   }
-  return { backwards, length };
+}
+
+/** Subtracts `zero` from the times, and lifts the ends that lie before their starts. */
+function countFrom(zero: number, start: Float64Array, end: Float64Array | null): { backwards: number; length: number } {
+  const found = { backwards: 0, length: start[start.length - 1] - zero };
+  for (let row = 0; row < start.length; row++) {
+    const from = start[row] - zero;
+    start[row] = from;
+    if (end === null) continue;
+    const to = end[row] - zero;
+    if (to < from) found.backwards++;
+    if (to > found.length) found.length = to;
+    end[row] = to < from ? from : to;
+  }
+  return found;
 }

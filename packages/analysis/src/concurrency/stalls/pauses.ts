@@ -24,6 +24,13 @@ function longestSilence(from: number, to: number, runningEnds: number[]): Interv
   return longest;
 }
 
+/** The first row from `from` on that starts more than `gap` after the one before, or the count of rows. */
+function afterGap(start: Float64Array, from: number, gap: number): number {
+  let row = from;
+  while (row < start.length && start[row] - start[row - 1] <= gap) row++;
+  return row;
+}
+
 function runtimesOf({ start, end }: TimedTrace, rows: number[]): number[] {
   return rows.map((row) => end[row] - start[row]);
 }
@@ -67,9 +74,8 @@ export function findPauses(
   const pauses: Interval[] = [];
   let running: number[] = [];
   let seen = 0;
-  for (let next = 1; next < count; next++) {
+  for (let next = afterGap(start, 1, shortest); next < count; next = afterGap(start, next + 1, shortest)) {
     const from = start[next - 1];
-    if (start[next] - from <= shortest) continue;
     running = running.filter((row) => end[row] > from);
     for (; seen < next; seen++) if (end[seen] > from) running.push(seen);
     const ends = running.map((row) => end[row]);

@@ -1,1 +1,0 @@
-export { sha256OfFile as default } from "./file-hash.ts";
