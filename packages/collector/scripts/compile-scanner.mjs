@@ -8,7 +8,14 @@ const inScannerFolder = (name) => new URL(`../src/delimited/${name}`, import.met
 /** The WebAssembly module, in base64. */
 export async function compileScanner() {
   const source = readFileSync(inScannerFolder("scanner.as"), "utf8");
-  const options = { optimizeLevel: 3, shrinkLevel: 0, runtime: "stub", noAssert: true, importMemory: true, enable: ["simd"] };
+  const options = {
+    optimizeLevel: 3,
+    shrinkLevel: 0,
+    runtime: "stub",
+    noAssert: true,
+    importMemory: true,
+    enable: ["simd"],
+  };
   const { error, stderr, binary } = await asc.compileString(source, options);
   if (error) throw new Error(stderr.toString());
   return Buffer.from(binary).toString("base64");

@@ -1,5 +1,5 @@
 import type { AlignedTrace } from "@gridtrace/trace";
-import { roundSignificant } from "../numeric/index.ts";
+import { inChunks, roundSignificant } from "../numeric/index.ts";
 import type { Phases, Residency } from "./result.ts";
 import { hasEnds, type TimedTrace } from "./timed-trace.ts";
 
@@ -14,11 +14,13 @@ export interface TimeTotals {
 
 export function timeTotals({ start, end, count }: TimedTrace): TimeTotals {
   const totals = { span: start[count - 1] ?? 0, busy: 0, zeroLengthBlocks: 0 };
-  for (let row = 0; row < count; row++) {
-    if (end[row] > totals.span) totals.span = end[row];
-    if (end[row] > start[row]) totals.busy += end[row] - start[row];
-    else totals.zeroLengthBlocks++;
-  }
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) {
+      if (end[row] > totals.span) totals.span = end[row];
+      if (end[row] > start[row]) totals.busy += end[row] - start[row];
+      else totals.zeroLengthBlocks++;
+    }
+  });
   return totals;
 }
 
@@ -50,16 +52,18 @@ function binnedResidency(
   const withinBin = new Float64Array(stride * seriesCount);
   const afterBin = new Int32Array(stride * seriesCount);
   const scale = bins / span;
-  for (let row = 0; row < count; row++) {
-    if (end[row] <= start[row]) continue;
-    const base = seriesOfRow === null ? 0 : seriesOfRow[row] * stride;
-    const from = start[row] * scale;
-    const to = end[row] * scale;
-    withinBin[base + (from | 0)] += (from | 0) + 1 - from;
-    withinBin[base + (to | 0)] -= (to | 0) + 1 - to;
-    afterBin[base + (from | 0)]++;
-    afterBin[base + (to | 0)]--;
-  }
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) {
+      if (end[row] <= start[row]) continue;
+      const base = seriesOfRow === null ? 0 : seriesOfRow[row] * stride;
+      const from = start[row] * scale;
+      const to = end[row] * scale;
+      withinBin[base + (from | 0)] += (from | 0) + 1 - from;
+      withinBin[base + (to | 0)] -= (to | 0) + 1 - to;
+      afterBin[base + (from | 0)]++;
+      afterBin[base + (to | 0)]--;
+    }
+  });
   return Array.from({ length: seriesCount }, (_, series) => {
     const mean = withinBin.subarray(series * stride, series * stride + bins);
     let carried = 0;

@@ -29,8 +29,9 @@ function addRunning(running: number[], start: Float64Array, end: Float64Array, f
 export function ranWith(aligned: AlignedTrace, row: number): Uint32Array {
   const rows: number[] = [];
   if (!hasEnds(aligned)) return new Uint32Array(0);
-  for (let other = 0; aligned.start[other] < aligned.end[row]; other++) {
-    if (other !== row && overlaps(aligned.start, aligned.end, row, other)) rows.push(other);
+  const { start, end } = aligned;
+  for (let other = 0; start[other] < end[row]; other++) {
+    if (other !== row && overlaps(start[row], end[row], start[other], end[other])) rows.push(other);
   }
   return Uint32Array.from(rows);
 }

@@ -1,4 +1,5 @@
 import type { AlignedTrace } from "@gridtrace/trace";
+import { inChunks } from "../numeric/index.ts";
 import type { Lifetimes } from "./timed-trace.ts";
 
 /** In `Slots.predecessor`: the row was the first in its slot. */
@@ -34,29 +35,30 @@ export interface Slots {
 export function fillSlots({ start, end, count }: Lifetimes, smid: Uint16Array): Slots {
   const bySmid: (SmSlots | undefined)[] = [];
   const predecessor = new Int32Array(count);
-  // Sums in an object, since V8 allocates for every change of a local double in a loop that it compiled mid-run.
   const slots: Slots = { sms: [], predecessor, refills: 0, timeBetweenBlocks: 0, timeBeforeBlocks: 0 };
-  for (let row = 0; row < count; row++) {
-    const sm = bySmid[smid[row]] ?? addSm(bySmid, smid[row]);
-    const heap = sm.lastRows;
-    const from = start[row];
-    const runtime = end[row] - from;
-    const delay = heap.length > 0 ? from - end[heap[0]] : -1;
-    sm.blocks++;
-    if (runtime > 0) sm.busy += runtime;
-    if (runtime >= 0 && delay >= 0) {
-      predecessor[row] = heap[0];
-      slots.refills++;
-      slots.timeBetweenBlocks += delay;
-      replaceTop(heap, row, end);
-    } else if (runtime > 0) {
-      predecessor[row] = OPENED_SLOT;
-      slots.timeBeforeBlocks += from;
-      insert(heap, row, end);
-    } else {
-      predecessor[row] = NO_SLOT;
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) {
+      const sm = bySmid[smid[row]] ?? addSm(bySmid, smid[row]);
+      const heap = sm.lastRows;
+      const from = start[row];
+      const runtime = end[row] - from;
+      const delay = heap.length > 0 ? from - end[heap[0]] : -1;
+      sm.blocks++;
+      if (runtime > 0) sm.busy += runtime;
+      if (runtime >= 0 && delay >= 0) {
+        predecessor[row] = heap[0];
+        slots.refills++;
+        slots.timeBetweenBlocks += delay;
+        replaceTop(heap, row, end);
+      } else if (runtime > 0) {
+        predecessor[row] = OPENED_SLOT;
+        slots.timeBeforeBlocks += from;
+        insert(heap, row, end);
+      } else {
+        predecessor[row] = NO_SLOT;
+      }
     }
-  }
+  });
   slots.sms = bySmid.filter((sm) => sm !== undefined);
   return slots;
 }

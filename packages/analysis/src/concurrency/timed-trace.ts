@@ -15,7 +15,7 @@ export function hasCommonTime(aligned: AlignedTrace): boolean {
   return Number.isFinite(aligned.resolution.acrossDomains);
 }
 
-/** Whether two rows share an instant. A block of zero length shares none. */
-export function overlaps(start: Float64Array, end: Float64Array, a: number, b: number): boolean {
-  return start[a] < end[b] && start[b] < end[a] && start[a] < end[a] && start[b] < end[b];
+/** Whether two blocks share an instant. A block of zero length shares none. */
+export function overlaps(start: number, end: number, otherStart: number, otherEnd: number): boolean {
+  return start < otherEnd && otherStart < end && start < end && otherStart < otherEnd;
 }

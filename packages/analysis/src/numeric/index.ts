@@ -1,4 +1,5 @@
 export * from "./argsort.ts";
+export * from "./chunks.ts";
 export * from "./distributions.ts";
 export * from "./min-heap.ts";
 export * from "./random.ts";

@@ -31,7 +31,7 @@ export function testDistance(aligned: AlignedTrace, groups: SmGroups): DistanceT
     matchedPairs: firsts.length,
     nearDistance: roundSignificant(meanOf(matched.nearDistance), 3),
     farDistance: roundSignificant(meanOf(matched.farDistance), 3),
-    overlap: timed ? effectOn((a, b) => overlaps(start, end, a, b), MARGINS.overlap) : null,
+    overlap: timed ? effectOn((a, b) => overlaps(start[a], end[a], start[b], end[b]), MARGINS.overlap) : null,
     sameSm: smid && effectOn((a, b) => smid[a] === smid[b], MARGINS.sameSm),
     sameGroup: smid && groupOf.length > 0 ? effectOn((a, b) => shareGroup(smid[a], smid[b]), MARGINS.sameGroup) : null,
   };

@@ -1,5 +1,6 @@
 import type { CaptureLaunch } from "@gridtrace/trace";
 import { type Interval, totalTime } from "../concurrency/index.ts";
+import { inChunks } from "../numeric/index.ts";
 import { byStart } from "./measured-launch.ts";
 import type { Timeline } from "./result.ts";
 
@@ -29,18 +30,20 @@ export function unionOf(intervals: readonly Interval[]): Interval[] {
 
 /** When the launch had a block resident, on the capture's axis. */
 function residentIntervals({ start: zero, blocks: { start, end, count } }: CaptureLaunch): Interval[] {
+  if (end === null) return [];
   const intervals: Interval[] = [];
-  if (end === null) return intervals;
-  let from = 0;
-  let to = 0;
-  for (let row = 0; row < count; row++) {
-    if (start[row] > to) {
-      intervals.push({ from: zero + from, to: zero + to });
-      from = start[row];
+  const open = { from: 0, to: 0 };
+  const close = (): number => intervals.push({ from: zero + open.from, to: zero + open.to });
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) {
+      if (start[row] > open.to) {
+        close();
+        open.from = start[row];
+      }
+      if (end[row] > open.to) open.to = end[row];
     }
-    if (end[row] > to) to = end[row];
-  }
-  intervals.push({ from: zero + from, to: zero + to });
+  });
+  close();
   return intervals;
 }
 

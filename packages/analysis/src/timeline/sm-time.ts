@@ -1,6 +1,6 @@
 import { isPersistent } from "@gridtrace/trace";
 import { lacksBlocks } from "../concurrency/index.ts";
-import { countBelow } from "../numeric/index.ts";
+import { countBelow, inChunks } from "../numeric/index.ts";
 import { lastStartOf, type MeasuredLaunch } from "./measured-launch.ts";
 import type { UnusedSmTime } from "./result.ts";
 import type { MergedBlocks } from "./stretches.ts";
@@ -98,11 +98,13 @@ export function accountForStretch(
     }
   };
   const busyUntil = new Float64Array(sms.count);
-  for (let row = 0; row < count; row++) {
-    const sm = sms.numberOf[smid[row]];
-    if (start[row] > busyUntil[sm]) addEmpty(sm, zero + busyUntil[sm], zero + start[row]);
-    if (end[row] > busyUntil[sm]) busyUntil[sm] = end[row];
-  }
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) {
+      const sm = sms.numberOf[smid[row]];
+      if (start[row] > busyUntil[sm]) addEmpty(sm, zero + busyUntil[sm], zero + start[row]);
+      if (end[row] > busyUntil[sm]) busyUntil[sm] = end[row];
+    }
+  });
   for (let sm = 0; sm < sms.count; sm++) addEmpty(sm, zero + busyUntil[sm], Infinity);
   return {
     unused: accounts.map(({ unused }) => unused),

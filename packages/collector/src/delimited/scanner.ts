@@ -82,7 +82,8 @@ export class Scanner {
     // Three words per row are the most that a column needs. The memory must not grow: that detaches its buffer, and
     // from then on V8 checks every access to every typed array, which slows the whole analysis.
     const { roles } = plan;
-    const words = (COLUMN_WORDS + SPARE_WORDS) * (roles.length + 1) + SLOTS + BATCH_ROWS * (8 + 3 * roles.filter(Boolean).length);
+    const words =
+      (COLUMN_WORDS + SPARE_WORDS) * (roles.length + 1) + SLOTS + BATCH_ROWS * (8 + 3 * roles.filter(Boolean).length);
     const bytes = STATIC_BYTES + 4 * words + CHUNK_CAPACITY + SLACK_BYTES;
     const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
     const { exports } = await WebAssembly.instantiate(await compiled, { env: { memory } });
@@ -98,7 +99,8 @@ export class Scanner {
       free += 4 * length;
       return new Int32Array(buffer, free - 4 * length, length);
     };
-    const allocateUnsigned = (): Uint32Array => new Uint32Array(buffer, allocate(BATCH_ROWS + SPARE_WORDS).byteOffset, BATCH_ROWS);
+    const allocateUnsigned = (): Uint32Array =>
+      new Uint32Array(buffer, allocate(BATCH_ROWS + SPARE_WORDS).byteOffset, BATCH_ROWS);
 
     this.columns = allocate(COLUMN_WORDS * roles.length);
     for (const [index, role] of roles.entries()) {

@@ -1,4 +1,5 @@
 import { MAX_SMS, Refusal, type Stamps, type Trace, type Warning } from "@gridtrace/trace";
+import { inChunks } from "../../numeric/index.ts";
 import { COUNTER_LAPPED, COUNTER_ZEROED_PER_BLOCK, WRAP_UNDONE, ZEROED_PER_BLOCK } from "../warnings.ts";
 import { isZeroedPerBlock } from "./misread-clocks.ts";
 import { unwrap } from "./unwrap.ts";
@@ -76,47 +77,29 @@ function highestOf(smid: Uint16Array | null): number {
   return highest;
 }
 
-/** For each SM, these five numbers. It is kept, since making one for each of many small launches is dear. */
-let table = new Float64Array(0);
-const [BLOCKS, FIRST_ROW, FIRST_START, LAST_ROW, LAST_END, WIDTH] = [0, 1, 2, 3, 4, 5];
+/** Each SM's blocks, first row and last row. It is kept, since making one for each of many small launches is dear. */
+let kept = new Int32Array(0);
 
-function takeCensus({ smid, cell }: Trace, { start, end }: Stamps, smLimit: number): Census {
-  if (table.length < WIDTH * smLimit) table = new Float64Array(WIDTH * smLimit);
-  for (let at = 0; at < WIDTH * smLimit; at += WIDTH) {
-    table[at + BLOCKS] = 0;
-    table[at + FIRST_START] = Infinity;
-    table[at + LAST_END] = -Infinity;
-  }
-  tally(smid, cell, start, end ?? start, table);
+function takeCensus({ smid, cell, count }: Trace, { start, end }: Stamps, smLimit: number): Census {
+  if (kept.length < 3 * smLimit) kept = new Int32Array(3 * smLimit);
+  const table = kept.fill(0, 0, 3 * smLimit);
+  const finish = end ?? start;
+  inChunks(count, (from, limit) => {
+    for (let row = from; row < limit; row++) {
+      const at = smid ? 3 * smid[row] : 0;
+      const isNew = table[at]++ === 0;
+      const first = table[at + 1];
+      const last = table[at + 2];
+      if (isNew || start[row] < start[first] || (start[row] === start[first] && cell[row] < cell[first]))
+        table[at + 1] = row;
+      if (isNew || finish[row] > finish[last] || (finish[row] === finish[last] && cell[row] < cell[last]))
+        table[at + 2] = row;
+    }
+  });
   const sms: number[] = [];
-  for (let sm = 0; sm < smLimit; sm++) if (table[WIDTH * sm + BLOCKS] > 0) sms.push(sm);
-  const column = (at: number): number[] => sms.map((sm) => table[WIDTH * sm + at] | 0);
-  return { sms, blocks: column(BLOCKS), firstRows: column(FIRST_ROW), lastRows: column(LAST_ROW) };
-}
-
-/** Seeks the last ends from the last row backwards, so that in a dump in rough order neither search changes its mind often. */
-function tally(
-  smid: Uint16Array | null,
-  cell: Uint32Array,
-  start: Float64Array,
-  finish: Float64Array,
-  table: Float64Array,
-): void {
-  for (let row = 0, back = start.length - 1; back >= 0; row++, back--) {
-    let at = smid === null ? 0 : WIDTH * smid[row];
-    table[at + BLOCKS]++;
-    const lead = table[at + FIRST_START] - start[row];
-    if (lead > 0 || (lead === 0 && cell[row] < cell[table[at + FIRST_ROW]])) {
-      table[at + FIRST_ROW] = row;
-      table[at + FIRST_START] = start[row];
-    }
-    at = smid === null ? 0 : WIDTH * smid[back];
-    const lag = finish[back] - table[at + LAST_END];
-    if (lag > 0 || (lag === 0 && cell[back] < cell[table[at + LAST_ROW]])) {
-      table[at + LAST_ROW] = back;
-      table[at + LAST_END] = finish[back];
-    }
-  }
+  for (let sm = 0; sm < smLimit; sm++) if (table[3 * sm] > 0) sms.push(sm);
+  const column = (at: number): number[] => sms.map((sm) => table[3 * sm + at]);
+  return { sms, blocks: column(0), firstRows: column(1), lastRows: column(2) };
 }
 
 /** The first start and the last end of a launch on one of its clocks, less that clock's origin. */

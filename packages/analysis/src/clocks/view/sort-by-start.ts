@@ -1,5 +1,4 @@
-import { gather } from "@gridtrace/trace";
-import { hash32, sortKeys } from "../../numeric/index.ts";
+import { hash32, inChunks, sortKeys } from "../../numeric/index.ts";
 import { type LaunchClocks, offsetMap, Piece } from "../launch-clocks.ts";
 
 interface SortedTimes {
@@ -21,65 +20,48 @@ const UNKNOWN_COUNTER = offsetMap(Infinity);
 
 /** Maps every stamp to the time since the launch's earliest start, and sorts the rows by start. */
 export function sortByStart(clocks: LaunchClocks): SortedTimes {
-  const { readings, timeShift } = clocks;
-  const { trace } = clocks.launch;
-  const { count } = trace;
+  const { start: startReadings, end: endReadings } = clocks.readings;
+  const { count, cell, smid, smidEnd } = clocks.launch.trace;
+  const timeOf = timeOfReadings(clocks);
   const times = new Float64Array(count);
-  mapReadings(readings.start, trace.smid, clocks, times);
-  const { keys: start, order: sourceRow } = sortKeys(times, (row) => hash32(trace.cell[row]));
-  const first = start[0];
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) times[row] = timeOf(startReadings[row], smid ? smid[row] : 0);
+  });
+  const { keys: start, order: sourceRow } = sortKeys(times, (row) => hash32(cell[row]));
+
   // The ends reuse the unsorted starts' memory, and are mapped in order of time, which keeps each map on one piece.
-  const sorted = { cell: new Uint32Array(count), smid: trace.smid && new Uint16Array(count), end: readings.end && times };
-  gatherBlocks({ cell: trace.cell, smid: trace.smid, end: readings.end }, sourceRow, sorted);
-  const { cell, smid, end } = sorted;
-  if (end) mapReadings(end, trace.smidEnd ? gather(trace.smidEnd, sourceRow) : smid, clocks, end);
-  const { backwards, length } = countFrom(first, start, end);
-  return { start, end, sourceRow, cell, smid, backwards, zero: first + timeShift, length };
+  const [sortedCell, sortedSmid, endSms] = [new Uint32Array(count), smid && new Uint16Array(count), smidEnd ?? smid];
+  const zero = start[0];
+  const found = { backwards: 0, length: start[count - 1] - zero };
+  inChunks(count, (first, limit) => {
+    for (let row = first; row < limit; row++) {
+      const source = sourceRow[row];
+      start[row] -= zero;
+      sortedCell[row] = cell[source];
+      if (smid && sortedSmid) sortedSmid[row] = smid[source];
+      if (!endReadings) continue;
+      const end = timeOf(endReadings[source], endSms ? endSms[source] : 0) - zero;
+      times[row] = end;
+      if (end > found.length) found.length = end;
+      if (end >= start[row]) continue;
+      times[row] = start[row];
+      found.backwards++;
+    }
+  });
+  const end = endReadings && times;
+  return { start, end, sourceRow, cell: sortedCell, smid: sortedSmid, zero: zero + clocks.timeShift, ...found };
 }
 
-function mapReadings(
-  readings: Float64Array,
-  smid: Uint16Array | null,
-  { maps, mapOfSm, readingShift }: LaunchClocks,
-  times: Float64Array,
-): void {
-  // Stamps come nearly in order, so the next one is mostly on the same piece as the last.
+/** Stamps come nearly in order, so the next one is mostly on the same piece of its map as the last. */
+function timeOfReadings({ maps, mapOfSm, readingShift }: LaunchClocks): (stamp: number, sm: number) => number {
   const all = [UNKNOWN_COUNTER, ...maps];
   const pieces = all.map(() => new Piece());
-  for (let row = 0; row < times.length; row++) {
-    const map = 1 + (smid !== null && mapOfSm !== null ? (mapOfSm[smid[row]] ?? -1) : 0);
+  return (stamp, sm): number => {
+    const map = 1 + (mapOfSm ? (mapOfSm[sm] ?? -1) : 0);
     const piece = pieces[map];
-    const reading = readings[row] + readingShift;
+    const reading = stamp + readingShift;
     if (!(reading >= piece.from && reading < piece.to)) all[map].findPiece(reading, piece);
     const time = piece.time + (reading - piece.reference) * piece.pace;
-    times[row] = piece.whole === true ? Math.floor(time + 0.5) : time;
-  }
-}
-
-type Columns = Pick<SortedTimes, "cell" | "smid" | "end">;
-
-/** One loop for the columns that most launches have. `gather` serves every type, and is slower for it. */
-function gatherBlocks({ cell, smid, end }: Columns, rows: Uint32Array, sorted: Columns): void {
-  const { cell: sortedCell, smid: sortedSmid, end: sortedEnd } = sorted;
-  for (let row = 0; row < rows.length; row++) {
-    const source = rows[row];
-    sortedCell[row] = cell[source];
-    if (smid !== null && sortedSmid !== null) sortedSmid[row] = smid[source];
-    if (end !== null && sortedEnd !== null) sortedEnd[row] = end[source];
-  }
-}
-
-/** Subtracts `zero` from the times, and lifts the ends that lie before their starts. */
-function countFrom(zero: number, start: Float64Array, end: Float64Array | null): { backwards: number; length: number } {
-  const found = { backwards: 0, length: start[start.length - 1] - zero };
-  for (let row = 0; row < start.length; row++) {
-    const from = start[row] - zero;
-    start[row] = from;
-    if (end === null) continue;
-    const to = end[row] - zero;
-    if (to < from) found.backwards++;
-    if (to > found.length) found.length = to;
-    end[row] = to < from ? from : to;
-  }
-  return found;
+    return piece.whole ? Math.floor(time + 0.5) : time;
+  };
 }

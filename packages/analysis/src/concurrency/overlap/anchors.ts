@@ -1,4 +1,4 @@
-import type { Dim3 } from "@gridtrace/trace";
+import { type Dim3, gather } from "@gridtrace/trace";
 import { spreadSample } from "../../numeric/index.ts";
 import { cellLookup, type RowOfCell } from "../cell-lookup.ts";
 import { overlaps, type TimedTrace } from "../timed-trace.ts";
@@ -23,6 +23,8 @@ export class Anchors implements PairCounter {
   readonly rows: Uint32Array;
   private readonly trace: TimedTrace;
   private readonly rowOf: RowOfCell;
+  /** Copied out of the launch, where they lie too far apart for the cache. */
+  private readonly own: Pick<TimedTrace, "cell" | "start" | "end">;
   private readonly x: Uint32Array;
   private readonly y: Uint32Array;
 
@@ -31,8 +33,10 @@ export class Anchors implements PairCounter {
     this.trace = trace;
     this.rows = spreadSample(trace.count, MOST_ANCHORS);
     this.rowOf = cellLookup(trace.cell);
-    this.x = this.rows.map((row) => trace.cell[row] % width);
-    this.y = this.rows.map((row) => Math.floor(trace.cell[row] / width) % height);
+    const { rows } = this;
+    this.own = { cell: gather(trace.cell, rows), start: gather(trace.start, rows), end: gather(trace.end, rows) };
+    this.x = this.own.cell.map((cell) => cell % width);
+    this.y = this.own.cell.map((cell) => Math.floor(cell / width) % height);
   }
 
   pairAtDistance(distance: number): PairCount {
@@ -46,18 +50,19 @@ export class Anchors implements PairCounter {
 
   /** Leaves out the anchors that `dx` and `dy` take off the grid. The hottest loop on a small dump, so kept flat. */
   private pair(step: number, dx: number, dy: number): PairCount {
-    const { rows, rowOf, x, y } = this;
-    const { start, end, cell, grid } = this.trace;
+    const { rowOf, x, y } = this;
+    const { start, end, grid } = this.trace;
+    const { cell, start: ownStart, end: ownEnd } = this.own;
     const width = grid[0];
     const height = grid[1];
     let pairs = 0;
     let overlapping = 0;
-    for (let k = 0; k < rows.length; k++) {
+    for (let k = 0; k < cell.length; k++) {
       if (x[k] + dx < 0 || x[k] + dx >= width || y[k] + dy < 0 || y[k] + dy >= height) continue;
-      const other = rowOf(cell[rows[k]] + step);
+      const other = rowOf(cell[k] + step);
       if (other < 0) continue;
       pairs++;
-      if (overlaps(start, end, rows[k], other)) overlapping++;
+      if (overlaps(ownStart[k], ownEnd[k], start[other], end[other])) overlapping++;
     }
     return { pairs, overlapping };
   }

@@ -74,7 +74,8 @@ function overlappingPairs(trace: TimedTrace, anchors: Uint32Array): Pick<Overlap
     const row = anchors[anchor];
     const other = row + 1 + pair - pairsBefore;
     // Only a partner of zero length fails here.
-    if (overlaps(start, end, row, other)) distances[found++] = Math.abs(cell[row] - cell[other]);
+    if (overlaps(start[row], end[row], start[other], end[other]))
+      distances[found++] = Math.abs(cell[row] - cell[other]);
   }
   if (found === 0) return { anyPair: 0, pairDistance: null };
 
