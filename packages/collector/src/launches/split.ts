@@ -94,7 +94,7 @@ function namedGroup(rows: Rows, columns: Column[], context: Context): Group {
 
 /** Splits a file's rows where it declares a new launch, and by the columns that name a launch. */
 export function groupsOf(all: Rows, context: Context): Group[] {
-  const { sections, layout } = context.records;
+  const { sections, layout, table } = context.records;
   const columns = layout.columns.filter(({ role }) => isLaunchRole(role));
   const starts = sections.filter((section) => section.after === "launch");
   checkLaunchCount(starts.length);
@@ -104,7 +104,8 @@ export function groupsOf(all: Rows, context: Context): Group[] {
     if (rows.count === 0) return [];
     const { meta, recording } = sections[sectionAt(context, rows, 0)];
     if (!rows.ids.launch) return [{ rows, label, meta, recording }];
-    const groups = byLaunchColumn(rows, rows.ids.launch).map((members) => namedGroup(members, columns, context));
+    const parts = table.launchCells.length > 1 ? byLaunchColumn(rows, rows.ids.launch) : [rows];
+    const groups = parts.map((members) => namedGroup(members, columns, context));
     checkStrayNames(groups, context);
     checkStrayDevices(groups, context);
     return groups;

@@ -62,6 +62,6 @@ function timeOfReadings({ maps, mapOfSm, readingShift }: LaunchClocks): (stamp: 
     const reading = stamp + readingShift;
     if (!(reading >= piece.from && reading < piece.to)) all[map].findPiece(reading, piece);
     const time = piece.time + (reading - piece.reference) * piece.pace;
-    return piece.whole ? Math.floor(time + 0.5) : time;
+    return piece.whole === true ? Math.floor(time + 0.5) : time;
   };
 }
