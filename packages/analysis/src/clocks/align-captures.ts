@@ -59,8 +59,7 @@ function alignByBestMethod(launches: Launch[]): CaptureClocks[] {
   if (!counter || timer.unit !== "ns") return [onGlobalTimer(launches, tick, [])];
   const fitted = fitCapture(launches, sample, tick);
   if (typeof fitted !== "string") return [fitted];
-  const [first, last] = extentOn(counter, launches[0]);
-  if (fitted === "clocks-disagree" || first === last) return [onGlobalTimer(launches, tick, [CLOCKS_DISAGREE])];
+  if (fitted === "clocks-disagree") return [onGlobalTimer(launches, tick, [CLOCKS_DISAGREE])];
   const captures = byOffsets();
   for (const clocks of captures.flatMap((capture) => capture.launches)) {
     [clocks.tick, clocks.assumptions] = [tick, [NO_RATE, ...clocks.assumptions]];

@@ -5,10 +5,9 @@ import { extentOf, groupBy, sumOf } from "../numeric/index.ts";
 import { compareWithRival, isRuledOut } from "./compare/rivals.ts";
 import { interleaved } from "./curves/interleaved.ts";
 import { gatherEvidence, keysOf } from "./evidence/evidence.ts";
-import { corrected } from "./evidence/segment-counts.ts";
 import type { Waves } from "./evidence/waves.ts";
 import { hasClearExceptions, type Stretch, steadyStretch } from "./fit/steady-stretch.ts";
-import { type Decision, LEVEL, type Naming, nameOrder } from "./name-order.ts";
+import { type Decision, type Naming, nameOrder } from "./name-order.ts";
 import { type GridOrder, orderLabel } from "./orders/grid-order.ts";
 import type { OrderPart } from "./result.ts";
 
@@ -16,7 +15,6 @@ import type { OrderPart } from "./result.ts";
 const MAX_DEPTH = 3;
 /** A cut is not exact, so this share of a wave beside it is left out of the tests. */
 const MARGIN_WAVES = 1 / 4;
-const MIN_PART_BLOCKS = 32;
 const END_SHARE = 1 / 4;
 /** Most orders pass for a known one over some short stretch. Beside an unnamed part, one order must cover this share. */
 const MIN_NAMED_SHARE = 0.45;
@@ -62,7 +60,7 @@ function split(launch: Launch, part: Part, depth: number): Part[] {
   );
   const parts: Part[] = [];
   for (const found of [...before, main, ...after]) {
-    const own = found === main || departsFrom(main.naming.ranking.leader.candidate, found.naming) ? found : main;
+    const own = departsFrom(main.naming.ranking.leader.candidate, found.naming) ? found : main;
     const last = parts.at(-1);
     if (last && labelOf(last) === labelOf(own)) last.to = found.to;
     else parts.push({ ...own, from: last?.to ?? part.from, to: found.to });
@@ -74,7 +72,7 @@ function split(launch: Launch, part: Part, depth: number): Part[] {
 /** A stretch of `part` that keeps a named order, where the rest of it does not. */
 function findSteadyPart(launch: Launch, part: Part): Part | null {
   const { tested, naming } = part;
-  const following = (order: GridOrder | null, sides: 1 | 2 = 2): Part | null => {
+  const following = (order: GridOrder | null, sides = [-1, 1]): Part | null => {
     const steady =
       order && steadyStretch(naming.evidence, keysOf(naming.evidence, order.key), tested.to - tested.from, sides);
     if (!steady) return null;
@@ -94,7 +92,7 @@ function findSteadyPart(launch: Launch, part: Part): Part | null {
   return (
     following(orderOf(part.from)) ??
     following(orderOf(part.to - length)) ??
-    following(naming.ranking.leader.candidate, 1)
+    following(naming.ranking.leader.candidate, [-1])
   );
 }
 
@@ -106,17 +104,16 @@ function labelOf({ naming: { decision, ranking } }: Part): string {
 function testPart({ aligned, waves, custom }: Launch, from: number, to: number): Part | null {
   const margin = Math.ceil(MARGIN_WAVES * waves.blocks);
   const tested = { from: from === 0 ? 0 : from + margin, to: to === aligned.count ? to : to - margin };
-  if (tested.to - tested.from < MIN_PART_BLOCKS) return null;
+  if (tested.to <= tested.from) return null;
   const naming = nameOrder(gatherEvidence(sliceOf(aligned, tested), waves), custom);
   return naming && { from, to, tested, naming };
 }
 
 /** Whether a part fits no order at all, or one that beats `order` on it. */
-function departsFrom(order: GridOrder, { evidence, ranking, decision, tried }: Naming): boolean {
+function departsFrom(order: GridOrder, { evidence, ranking, decision }: Naming): boolean {
   // Slots that come free together, as after a suspension, are filled in no order for one wave.
   if (decision.verdict === "none") return evidence.count > evidence.waves.blocks;
-  const comparison = compareWithRival(evidence, ranking.distances, keysOf(evidence, order.key));
-  return isRuledOut(comparison) && (decision.name !== null || corrected(comparison.pValue, tried) < LEVEL);
+  return isRuledOut(compareWithRival(evidence, ranking.distances, keysOf(evidence, order.key)));
 }
 
 function reportPart(launch: Launch, part: Part): OrderPart {

@@ -11,7 +11,7 @@ import { customCandidate, listCandidates, rowMajorCandidate } from "./search/can
 import { shortlist } from "./search/shortlist.ts";
 
 /** For corrected p-values: what a name needs against chance, and a strong one against every rival. */
-export const LEVEL = 0.01;
+const LEVEL = 0.01;
 /** Where few pairs tell close orders apart, a quick search can lose the right one. A second takes this many times more. */
 const THOROUGH_EFFORT = 4;
 /** A leader that gets fewer of the random pairs right than this has no better order close by. */
@@ -67,17 +67,14 @@ function nameWith(
   return { evidence, ranking, fit, decision: decide(ranking, fit, tried), tried, resolvedPairs: randomPairs.count };
 }
 
-/** A name needs a leader that fits, beats chance, and rules out every rival of another name. */
+/** A name needs a leader that fits, beats chance, and rules out every rival that is another order. */
 function decide({ leader, rivals }: Ranking, fit: Fit, tried: number): Decision {
   if (fit.outcome === "misfit") return { verdict: "none", name: null, orientation: null, strength: null };
   if (fit.outcome === "unclear") return undetermined("unclear-fit");
   if (corrected(leader.agreement.pValue, tried) >= LEVEL) return undetermined("too-few-blocks");
 
   const { name, orientation } = leader.candidate;
-  const others = rivals.filter(
-    ({ candidate, comparison: { outcome } }) =>
-      candidate.name !== name && outcome !== "identical" && outcome !== "simultaneous",
-  );
+  const others = rivals.filter(({ comparison: { outcome } }) => outcome !== "identical" && outcome !== "simultaneous");
   const open = others.find((rival) => !isRuledOut(rival.comparison));
   if (open) return { ...undetermined("open-rivals"), openRival: orderLabel(open.candidate) };
   const strength = others.every(({ comparison }) => corrected(comparison.pValue, tried) < LEVEL)

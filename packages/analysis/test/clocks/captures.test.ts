@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { alignClocks, describeClocks, measureAlignmentError } from "../../src/clocks/index.ts";
+import { median, quantile } from "../../src/numeric/index.ts";
 import { captured, GPUS } from "../captured.ts";
 import { shareMisordered, withoutEarliest } from "./planted.ts";
 
@@ -42,6 +43,18 @@ describe.each(GPUS)("the clocks of the %s", { timeout: 120_000 }, (gpu) => {
       if (name.startsWith("gemm")) expect(fixedOffset.p99).toBeGreaterThan(10 * piecewise.p99);
     },
   );
+
+  test("a GEMM's ends lie on their timer stamps, though its rate steps and its starts stall", async () => {
+    const { trace, aligned } = await first("gemm-grouped-8");
+    const misses = aligned.end.map((time, row) => time - trace.globalClock.end[aligned.sourceRow[row]]);
+    const origin = median(misses);
+    expect(
+      quantile(
+        misses.map((miss) => Math.abs(miss - origin)),
+        0.99,
+      ),
+    ).toBeLessThan(150);
+  });
 
   test("launches whose waves each fall into one tick are recovered too", async () => {
     for (const { trace } of (await captured(gpu, "repeats-fixed")).slice(0, 8)) {

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { alignClocks, clocksResultSchema, describeClocks } from "../../src/clocks/index.ts";
+import { readLaunches } from "../../src/clocks/readings/launch.ts";
 import { seededRandom, shuffledIndices } from "../../src/numeric/index.ts";
 import { simulateLaunch } from "../../src/simulator/index.ts";
 import { forAll, launches, withRows } from "./planted.ts";
@@ -32,6 +33,18 @@ describe("alignment", { timeout: 120_000 }, () => {
 
   test("nor does it where it samples", () => {
     expectSameWhenShuffled(simulateLaunch({ grid: [200, 150, 1], timerTickNs: 1024 }).trace);
+  });
+
+  test("nor where several blocks of an SM share its first start and its last end", () => {
+    const { trace } = simulateLaunch({ grid: [256, 1, 1], domainSizes: [8, 8], blocksPerSm: 4, dispatchJitterNs: 300 });
+    const rounded = (column) => column.map((cycles) => 20_000 * Math.round(cycles / 20_000));
+    const { start, end } = trace.smClock;
+    const tied = { ...trace, smClock: { ...trace.smClock, start: rounded(start), end: rounded(end) } };
+    const edgesOf = (own) => {
+      const [{ firstRows, lastRows }] = readLaunches([own]);
+      return [...firstRows, ...lastRows].map((row) => own.cell[row]);
+    };
+    expect(edgesOf(withRows(tied, shuffledIndices(256, seededRandom(5))))).toEqual(edgesOf(tied));
   });
 
   test("does not depend on the order under test", () => {

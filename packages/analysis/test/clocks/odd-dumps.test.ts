@@ -131,6 +131,14 @@ describe("offsets from the first wave", { timeout: 120_000 }, () => {
     expect(run.codes).toEqual([]);
   });
 
+  test("nor those of one that follows another launch", () => {
+    const early = { at: 1e5, grid: [2000, 1, 1], keep: (sm, ns) => ns < 50_000 || sm % 16 > 1 || sm >= 128 };
+    const [first, tiles] = plantCapture([{}, early], { clocks: "per-sm" }).traces;
+    const codesWith = (second) => alignCaptures([first, second]).launches[1].warnings.map(({ code }) => code);
+    expect(codesWith(tiles)).toEqual(["domains-disagree"]);
+    expect(codesWith({ ...tiles, rowKind: "tile", block: Uint32Array.from(tiles.smid) })).toEqual([]);
+  });
+
   test("lift an SM that began after a 32-bit wrap with the others on its clock", () => {
     const wave = { domainSizes: [40], grid: [70, 1, 1], blocksPerSm: 1, runtimeSpread: 0, lateSms: 10 };
     const run = perSm(

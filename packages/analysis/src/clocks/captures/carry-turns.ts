@@ -5,12 +5,12 @@ import { WRAP_UNDONE } from "../warnings.ts";
 
 /** Without a timer, a 32-bit clock is taken to move less than this between two launches, forwards or back. */
 const LONGEST_STEP = TURN / 4;
-/** After this long on the timer, a lower count cannot be that of a launch which ran earlier. */
+/** This long after the last launch ended on the timer, a lower count is not just that of another domain. */
 const SURELY_LATER_NS = 1e8;
 
 /** Lets 32-bit clocks count on where they wrapped between two launches of one GPU, given in the order of the dump. */
 export function carryTurns(launches: Launch[]): Launch[] {
-  return launches.length < 2 ? launches : carry(carry(launches, "timer"), "counter");
+  return carry(carry(launches, "timer"), "counter");
 }
 
 function carry(launches: Launch[], clock: "timer" | "counter"): Launch[] {
@@ -24,8 +24,8 @@ function carry(launches: Launch[], clock: "timer" | "counter"): Launch[] {
     const origin = Number(stamps.origin);
     // A launch that begins at exactly 0 was rebased, and did not wrap.
     if (origin + extentOn(stamps, launch)[0] === 0) [latest, latestOfSm.length] = [undefined, 0];
-    const time = clock === "counter" && timer ? Number(timer.origin) : 0;
-    const surelyLater = latest !== undefined && time - latest.time > SURELY_LATER_NS;
+    const [from, to] = timer ? extentOn(timer, launch).map((time) => Number(timer.origin) + time) : [0, 0];
+    const surelyLater = latest !== undefined && from - latest.time > SURELY_LATER_NS;
     const liftOfSm: number[] = [];
     sms.forEach((sm, place) => {
       const count = origin + stamps.start[firstRows[place]];
@@ -34,7 +34,7 @@ function carry(launches: Launch[], clock: "timer" | "counter"): Launch[] {
       liftOfSm[sm] = surelyLater || count + lift - before < LONGEST_STEP ? lift : 0;
       latestOfSm[sm] = origin + (stamps.end ?? stamps.start)[lastRows[place]] + liftOfSm[sm];
     });
-    latest = { count: latestOfSm[sms[0]], time };
+    latest = { count: latestOfSm[sms[0]], time: Math.max(to, latest?.time ?? to) };
     if (!liftOfSm.some((lift) => lift > 0)) return launch;
     const lifted = (column: Float64Array, smid: Uint16Array | null): Float64Array =>
       column.map((reading, row) => reading + (liftOfSm[smid?.[row] ?? 0] ?? liftOfSm[sms[0]]));

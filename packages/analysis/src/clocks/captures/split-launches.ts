@@ -67,7 +67,7 @@ function inLaunchOrder(launches: Launch[]): Launch[] {
 /** Drops a timer that the widest launch shows to be a per-SM counter. Without another counter, it becomes that. */
 function withTrueTimer(launches: Launch[]): Launch[] {
   const widest = launches.reduce((best, launch) => (launch.sms.length > best.sms.length ? launch : best));
-  if (!widest.timer || widest.durationsOnly || !isCounterPerSm(widest.timer, widest.trace, widest.smLimit)) {
+  if (!widest.timer || !isCounterPerSm(widest.timer, widest.trace, widest.smLimit)) {
     return launches;
   }
   return launches.map((launch) => ({
@@ -100,7 +100,7 @@ function onSm(launch: Launch, place: number, origin: bigint): { start: number; f
 
 function beginsAtZero(launch: Launch): boolean {
   const stamps = (launch.timer ?? launch.counter) as Stamps;
-  return !countsFrom1970(stamps) && Number(stamps.origin) + extentOn(stamps, launch)[0] === 0;
+  return Number(stamps.origin) + extentOn(stamps, launch)[0] === 0;
 }
 
 /** Another stream's launch may begin before a run's first one, but not by this many nanoseconds or cycles. */

@@ -89,7 +89,7 @@ export class RunningOffsets {
     }
 
     const groups = hasNewSms ? this.byDomain(spans) : known;
-    const measured = together && groups.length > 1 ? groups.filter(agrees) : [];
+    const measured = together ? groups.filter(agrees) : [];
     // On an idle GPU, the launch follows every end so far, though a fast counter puts its own ends late.
     if (groups.every(isIdle))
       for (const group of measured) time = Math.max(time, this.domainOf(group).busyUntil - this.domainOf(group).offset);
@@ -111,8 +111,7 @@ export class RunningOffsets {
     const offsets = groups.map((group) => this.domainOf(group).offset + time - shift);
     if (this.domains.length === 1) return { ...this.first, groups, offsets, time };
     const within = this.first.method === "first-wave" ? this.first.resolution.withinDomain : view.scales.reading;
-    const refilled = refills && view.spans.some((span) => span.lastStart >= span.firstEnd);
-    const { resolution, warnings } = refilled
+    const { resolution, warnings } = refills
       ? checkAtEndOfDispatch(view, groups, offsets, true, within)
       : {
           resolution: {
@@ -196,7 +195,6 @@ export class RunningOffsets {
   private addSms(starts: SmSpan[][], shift: number, from: number, to: number, scales: Scales): void {
     for (const group of starts) {
       const added = group.filter(({ sm }) => this.domainOfSm[sm] === undefined);
-      if (added.length === 0) continue;
       const count = group[0].firstStart + shift;
       const misses = this.domains.map(({ offset }) => Math.max(from - (count - offset), count - offset - to, 0));
       const nearest = misses.indexOf(Math.min(...misses));

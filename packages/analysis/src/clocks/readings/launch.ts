@@ -77,12 +77,9 @@ function highestOf(smid: Uint16Array | null): number {
   return highest;
 }
 
-/** Each SM's blocks, first row and last row. It is kept, since making one for each of many small launches is dear. */
-let kept = new Int32Array(0);
-
 function takeCensus({ smid, cell, count }: Trace, { start, end }: Stamps, smLimit: number): Census {
-  if (kept.length < 3 * smLimit) kept = new Int32Array(3 * smLimit);
-  const table = kept.fill(0, 0, 3 * smLimit);
+  // Each SM's blocks, first row and last row.
+  const table = new Int32Array(3 * smLimit);
   const finish = end ?? start;
   inChunks(count, (from, limit) => {
     for (let row = from; row < limit; row++) {

@@ -13,7 +13,7 @@ const RAMP_JITTERS = 16;
  */
 export function isFirstWaveLost({ trace, sms, smLimit }: Launch, stamps: Stamps, tick: number): boolean {
   const missing = volumeOf(trace.grid) - trace.count;
-  if (missing <= 0 || (trace.smid && missing < sms.length / 2)) return false;
+  if (missing < sms.length / 2) return false;
   return (
     !trace.cell.includes(0) || (trace.smid !== null && !beginsTogether(viewCounter(stamps, trace.smid, smLimit), tick))
   );

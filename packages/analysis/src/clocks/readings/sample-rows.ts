@@ -26,14 +26,12 @@ export function sampleRows(launches: readonly Launch[], size: number, seed = 0):
 
 function rowsBelow(cell: Uint32Array, salt: number, limit: number): number[] {
   const rows: number[] = [];
-  for (let row = 0; row < cell.length; row++) if (limit >= 2 ** 32 || hash32(cell[row] ^ salt) < limit) rows.push(row);
+  for (let row = 0; row < cell.length; row++) if (hash32(cell[row] ^ salt) < limit) rows.push(row);
   return rows;
 }
 
 function byCell(rows: number[], cell: Uint32Array): number[] {
-  return rows.every((row, place) => place === 0 || cell[row] > cell[rows[place - 1]])
-    ? rows
-    : rows.sort((a, b) => cell[a] - cell[b]);
+  return rows.sort((a, b) => cell[a] - cell[b]);
 }
 
 /** Each launch's sample, with some more of its rows. */

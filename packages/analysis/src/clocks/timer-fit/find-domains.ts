@@ -22,7 +22,7 @@ export function groupBySharedCounter(pairsOfSm: Pairs[], rate: number, tick: num
       const rivals = group.length > 1 ? references.with(own, pooled(group.filter((other) => other !== sm))) : [];
       const mismatches = rivals.map((reference) => counterMismatch(pairsOfSm[sm], reference, rate, tick));
       const least = Math.min(...mismatches);
-      moved[least <= 1 && least < mismatches[own] ? mismatches.indexOf(least) : own].push(sm);
+      moved[least <= 1 ? mismatches.indexOf(least) : own].push(sm);
     }
   }
   const kept = moved.filter((group) => group.length > 0);
@@ -110,8 +110,7 @@ function mismatch(pairs: Pairs, from: number, to: number, reference: Pairs, rate
 }
 
 function nearerOf(sorted: Float64Array, above: number, value: number): number {
-  if (above === 0 || above === sorted.length) return Math.max(0, above - 1);
-  return value - sorted[above - 1] < sorted[above] - value ? above - 1 : above;
+  return value - (sorted[above - 1] ?? -Infinity) < (sorted[above] ?? Infinity) - value ? above - 1 : above;
 }
 
 /** Time per cycle over the pairs either side of a place that span at least `length`. Null if all span less. */

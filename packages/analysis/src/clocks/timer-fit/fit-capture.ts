@@ -2,7 +2,7 @@
 import { domainOfEachSm, type Stamps } from "@gridtrace/trace";
 import { groupBy, median, quantile } from "../../numeric/index.ts";
 import type { CaptureClocks } from "../launch-clocks.ts";
-import { extentOn, type Launch, shiftTo, smsOfAll } from "../readings/launch.ts";
+import { type Launch, shiftTo, smsOfAll } from "../readings/launch.ts";
 import { blocksIn, firstSampleSize, sampleRows, withRows } from "../readings/sample-rows.ts";
 import { groupBySharedCounter } from "./find-domains.ts";
 import { fitDomain } from "./fit-domain.ts";
@@ -192,21 +192,15 @@ function isSteady(maps: PiecewiseMap[]): boolean {
   return maps.every((map) => map.stretches === 1);
 }
 
-/** Each domain's first count, in the launches that reached all domains and began on an idle GPU. */
+/** Each domain's first count, in the launches that reached all domains. */
 function openingsOf({ launches, domainCount }: KnownDomains): number[][] {
-  const openings: number[][] = [];
-  let busyUntil = -Infinity;
-  for (const launch of launches) {
-    const [start, end] = extentOn(launch.timer, launch);
-    if (start + launch.timerShift >= busyUntil && launch.parts.length === domainCount) {
+  return launches
+    .filter(({ parts }) => parts.length === domainCount)
+    .map(({ parts, counter, counterShift }) => {
       const counts: number[] = [];
-      for (const { domain, firstRow } of launch.parts)
-        counts[domain] = launch.counter.start[firstRow] + launch.counterShift;
-      openings.push(counts);
-    }
-    busyUntil = Math.max(busyUntil, end + launch.timerShift);
-  }
-  return openings;
+      for (const { domain, firstRow } of parts) counts[domain] = counter.start[firstRow] + counterShift;
+      return counts;
+    });
 }
 
 /** The growth of a sample is decided on this many launches. */

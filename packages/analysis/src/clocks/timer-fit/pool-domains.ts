@@ -5,7 +5,7 @@ import type { PiecewiseMap } from "./piecewise-map.ts";
  * Where blocks run in lockstep, a wave's stamps share one tick and a domain alone knows little. So each knot moves
  * towards the time at which the other domains reach the same count since their first start, as far as its own
  * uncertainty outweighs how much they truly differ (empirical Bayes). Domains that drift or start apart stay put.
- * `openings` holds each domain's first count in each launch that reached all of them on an idle GPU, in order of time.
+ * `openings` holds each domain's first count in each launch that reached all of them, in order of time.
  */
 export function poolDomains(maps: PiecewiseMap[], openings: number[][]): PiecewiseMap[] {
   if (maps.length < 2 || openings.length === 0) return maps;

@@ -7,8 +7,7 @@ const DEVIATIONS = 4;
 const LOOK_AHEAD = 4;
 /** Once the line is this uncertain, as after a long gap, it says nothing, and a new one begins. */
 const FORGOTTEN_NS = 100_000;
-/** A new rate is measured over at least this many ticks, and this long. */
-const RATE_TICKS = 8;
+/** A new rate is measured over at least this long. */
 const RATE_NS = 2000;
 
 /** The pairs in [from, to), over which the rate moves only gradually, from about `rate`. */
@@ -53,7 +52,7 @@ export function findStretches(
     const isStall = (place: number, off: number): boolean => {
       const next = asked.slice(place + 1, place + 1 + LOOK_AHEAD);
       if (next.length === 0) return off < LONGEST_STALL_NS;
-      return next.some((pair) => offBy(pair) < off / 2 && isOn(pair, offBy(pair)));
+      return next.some((pair) => offBy(pair) < off / 2);
     };
     for (let place = first; place < asked.length; place++) {
       const pair = asked[place];
@@ -74,7 +73,7 @@ export function findStretches(
   const measuredRate = (first: number): number => {
     const from = asked[first];
     let place = first;
-    while (place + 1 < asked.length && time[asked[place]] - time[from] < Math.max(RATE_TICKS * tick, RATE_NS)) place++;
+    while (place + 1 < asked.length && time[asked[place]] - time[from] < RATE_NS) place++;
     return (cycles[asked[place]] - cycles[from]) / (time[asked[place]] - time[from]);
   };
 

@@ -116,6 +116,6 @@ function noteEnds(
   if (!end) return;
   for (let row = countBelow(start, from - launch.start - longestBlock); launch.start + start[row] <= to; row++) {
     const [sm, time] = [smid ? smid[row] : 0, launch.start + end[row]];
-    if (time >= from && time <= to && time < (freedAt.get(sm) ?? Infinity)) freedAt.set(sm, time);
+    if (time >= from && time < (freedAt.get(sm) ?? Infinity)) freedAt.set(sm, time);
   }
 }

@@ -6,8 +6,6 @@ import { type Comparison, compareWithRival, isRuledOut } from "./rivals.ts";
 
 /** Where nothing fits, candidates can beat each other in a circle. */
 const MAX_LEADERS = 5;
-/** A rival with twice the exceptions of the leader, and this weight more, is not its equal. */
-const EQUAL_MARGIN = 10;
 
 export interface ScoredCandidate {
   candidate: Candidate;
@@ -39,30 +37,22 @@ export function rankCandidates(
 ): Ranking {
   const scored = candidates.map((candidate) => score(candidate, evidence, pairs));
   scored.sort((a, b) => a.exceptions - b.exceptions || bySimplicity(a.candidate, b.candidate));
-  const leaders: Candidate[] = [];
   let leader = scored[0];
-  for (;;) {
-    leaders.push(leader.candidate);
+  for (let leaders = 1; ; leaders++) {
     const distances = pairsAlong(evidence, leader.keys, effort);
     const rivals = scored
       .filter(({ candidate }) => candidate !== leader.candidate)
       .map((rival) => ({ ...rival, comparison: compareWithRival(evidence, distances, rival.keys) }));
-    const next =
-      rivals.find(({ comparison }) => comparison.outcome === "wins") ?? equalToPrefer(leader, rivals, leaders);
-    if (!next || leaders.length === MAX_LEADERS) return { leader, distances, rivals };
+    const next = rivals.find(({ comparison }) => comparison.outcome === "wins") ?? equalToPrefer(leader, rivals);
+    if (!next || leaders >= MAX_LEADERS) return { leader, distances, rivals };
     leader = next;
   }
 }
 
-/** The simplest rival that has not led yet, and that the pairs lean to or cannot tell from a less simple leader. */
-function equalToPrefer(
-  leader: ScoredCandidate,
-  rivals: ComparedRival[],
-  leaders: Candidate[],
-): ComparedRival | undefined {
-  const preferable = rivals.filter(({ comparison, candidate, exceptions }) => {
-    if (isRuledOut(comparison) || leaders.includes(candidate)) return false;
-    if (comparison.outcome === "open" && exceptions > 2 * leader.exceptions + EQUAL_MARGIN) return false;
+/** The simplest rival that the pairs lean to or cannot tell from a less simple leader. */
+function equalToPrefer(leader: ScoredCandidate, rivals: ComparedRival[]): ComparedRival | undefined {
+  const preferable = rivals.filter(({ comparison, candidate }) => {
+    if (isRuledOut(comparison)) return false;
     const lean = comparison.outcome === "open" ? comparison.segmentsFor - comparison.segmentsAgainst : 0;
     return (lean || bySimplicity(candidate, leader.candidate)) < 0;
   });

@@ -79,7 +79,7 @@ export function reportRanking(
     best: { ...describeCandidate(leader), ...significanceOf(leader.agreement, tried) },
     rivals: shown.map((rival) => describeRival(rival, tried)),
     indistinguishable: onePerName
-      .filter(({ comparison }) => !isRuledOut(comparison) && comparison.outcome !== "wins")
+      .filter(({ comparison }) => !isRuledOut(comparison))
       .slice(0, MAX_INDISTINGUISHABLE)
       .map(({ candidate }) => orderLabel(candidate)),
   };

@@ -86,7 +86,8 @@ function testsAmong(byGrade: Support[]): number {
  * merely coarse separates such pairs as often as any others at the same distance, and so does not pass for that.
  */
 function differOnlyInGroups(evidence: OrderEvidence, distances: PairsAtDistance[], rivalKeys: Float64Array): boolean {
-  const differ = (pairs: PairsAtDistance): boolean => differAfterFirstWave(evidence, pairs, rivalKeys);
+  const differ = ({ first, second }: PairsAtDistance): boolean =>
+    second.some((block, pair) => rivalKeys[first[pair]] >= rivalKeys[block]);
   if (distances.some((pairs) => pairs.places >= MAX_GROUP_BLOCKS && differ(pairs))) return false;
   let separated = 0;
   let expected = 0;
@@ -96,18 +97,6 @@ function differOnlyInGroups(evidence: OrderEvidence, distances: PairsAtDistance[
     expected += (reversed.pairs * agreed.separated) / Math.max(1, agreed.pairs);
   }
   return expected >= MIN_EXPECTED_PAIRS && separated <= MAX_SEPARATED_OF_EXPECTED * expected;
-}
-
-function differAfterFirstWave(
-  { precedence }: OrderEvidence,
-  { count, first, second }: PairsAtDistance,
-  rivalKeys: Float64Array,
-): boolean {
-  for (let pair = count - 1; pair >= 0; pair--) {
-    const reversed = rivalKeys[first[pair]] >= rivalKeys[second[pair]];
-    if (reversed && !precedence.bothInFirstWave(first[pair], second[pair])) return true;
-  }
-  return false;
 }
 
 /** For the pairs on which the orders agree, and then for the others. */
@@ -123,7 +112,6 @@ function countSeparated(
   for (let pair = 0; pair < count; pair++) {
     const a = first[pair];
     const b = second[pair];
-    if (precedence.bothInFirstWave(a, b)) continue;
     const kind = counts[rivalKeys[a] < rivalKeys[b] ? 0 : 1];
     kind.pairs++;
     if (!precedence.simultaneous(a, b)) kind.separated++;

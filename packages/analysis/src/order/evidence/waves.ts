@@ -60,7 +60,6 @@ export function withLateFill(aligned: AlignedTrace, waves: Waves): AlignedTrace 
   const half = waves.blocks >>> 1;
   for (let row = 0; row + half < Math.min(count, EARLY_BLOCKS); row++) {
     if (start[row + half] - start[row] >= BURST_WAVES * waves.time) continue;
-    if (2 * countEndsAfter(end, row, start[row]) > waves.blocks) return aligned;
     return { ...aligned, firstWave: firstWave.slice().fill(1, row, row + waves.blocks) };
   }
   return aligned;

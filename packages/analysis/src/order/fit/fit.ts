@@ -20,7 +20,6 @@ const MIN_PAIRS = 12;
 
 /** Pairs are counted by where they begin within squares of these sides. */
 const PERIODS = [2, 4];
-const MAX_PATTERN_PLACES = 8;
 const BACKWARD_SHARE = 0.8;
 /** Allows for the 20 spots and the distances that are tried. */
 const PATTERN_P_VALUE = 1e-4;
@@ -121,20 +120,20 @@ function shareOf({ exceptions, pairs }: Rate): number {
 
 function worstOf(rates: Rate[]): Rate {
   const judged = rates.filter((rate) => rate.pairs >= MIN_PAIRS);
-  const empty = { exceptions: 0, pairs: 0, segments: 0 };
+  const empty = { exceptions: 0, pairs: 0, segments: 1 };
   return judged.reduce((worst, rate) => (shareOf(rate) > shareOf(worst) ? rate : worst), empty);
 }
 
 function surelyAbove(rate: Rate, limit: number): boolean {
-  return rate.segments > 0 && wilsonInterval(shareOf(rate), rate.segments).low > limit;
+  return wilsonInterval(shareOf(rate), rate.segments).low > limit;
 }
 
 /** Noise makes a pair a coin toss at worst. Pairs that nearly always run backwards at one spot are another order. */
 export function hasPattern(
   { coordinates: [x, y] }: OrderEvidence,
-  { places, count, first, outcome, exceptions }: PairsAtDistance,
+  { count, first, outcome, exceptions }: PairsAtDistance,
 ): boolean {
-  if (places > MAX_PATTERN_PLACES || signTest(exceptions[1], 0) >= PATTERN_P_VALUE) return false;
+  if (signTest(exceptions[1], 0) >= PATTERN_P_VALUE) return false;
   return PERIODS.some((period) => {
     const forward = new Uint32Array(period ** 2);
     const backward = new Uint32Array(period ** 2);

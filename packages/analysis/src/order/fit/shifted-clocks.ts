@@ -2,9 +2,7 @@ import { median, signTest } from "../../numeric/index.ts";
 import type { OrderEvidence } from "../evidence/evidence.ts";
 import type { PairsAtDistance } from "../evidence/pairs.ts";
 
-/** A domain is shifted if over this share of its blocks are resolvably on one side of their neighbours in the order... */
-const MIN_ONE_SIDE = 0.5;
-/** ...hardly any are on the other side, and chance cannot explain it. */
+/** A domain is shifted by its median lag, if under this share of its blocks lag the other way, and not by chance. */
 const MAX_OTHER_SIDE = 0.05;
 const P_VALUE = 1e-6;
 /** A steady lag below this share of a wave's duration is real: slots that come free together are filled GPC by GPC. */
@@ -27,7 +25,7 @@ export function clockShiftOf(
   for (let pair = 0; pair < count; pair++) {
     const a = first[pair];
     const b = second[pair];
-    if (domain[a] === domain[b] || precedence.bothInFirstWave(a, b)) continue;
+    if (domain[a] === domain[b]) continue;
     const gap = start[b] - start[a];
     const lag = outcome[pair] !== 0 && Math.abs(gap) > leastLag ? gap : 0;
     lagsOfDomain[domain[a]] ??= [];
@@ -47,5 +45,5 @@ function isOneSided(lags: number[]): boolean {
     if (lag < 0) early++;
   }
   const [most, fewest] = late > early ? [late, early] : [early, late];
-  return most > MIN_ONE_SIDE * lags.length && fewest < MAX_OTHER_SIDE * lags.length && signTest(most, fewest) < P_VALUE;
+  return fewest < MAX_OTHER_SIDE * lags.length && signTest(most, fewest) < P_VALUE;
 }

@@ -24,7 +24,7 @@ export function steadyStretch(
   evidence: OrderEvidence,
   keys: Float64Array,
   rowCount: number,
-  sides: 1 | 2,
+  sides: number[],
 ): Stretch | null {
   // The scattered sample of a large launch places a change best, but only the other shows a change in fine detail.
   for (const sample of evidence.samples.toReversed()) {
@@ -45,7 +45,7 @@ export function steadyStretch(
 }
 
 /**
- * Whether a block is clearly out of order with one that started up to a wave before it, or after it. Asking for both
+ * Whether a block is clearly out of order with one that started up to a wave before it (-1), or after it (1). Asking for both
  * `sides` places a change best, since a block beside a change or a stall clashes on one only. But so does every block
  * where the launch merges two runs of the order, as grouped-8 does with grouped-4.
  */
@@ -54,18 +54,18 @@ function isMisplaced(
   keys: Float64Array,
   { from, to, stride }: Sample,
   block: number,
-  sides: 1 | 2,
+  sides: number[],
 ): boolean {
   const reach = Math.max(4, waves.blocks / stride);
   const clashes = (direction: number): boolean => {
     for (let step = 1; step < 2 * reach; step *= 2) {
       const other = block + direction * step;
-      if (other < from || other >= to) return sides === 2 && direction > 0;
+      if (other < from || other >= to) return direction > 0;
       if (precedence.of(block, other) * Math.sign(keys[other] - keys[block]) <= -CLEAR_GRADE) return true;
     }
     return false;
   };
-  return sides === 2 ? clashes(-1) && clashes(1) : clashes(-1) || clashes(1);
+  return sides.every(clashes);
 }
 
 /** The run whose sum falls furthest below what the mean would give (Kadane's algorithm). */

@@ -61,7 +61,6 @@ function alongAxis(
   stride: number,
   extent: number,
 ): { neighbours: number; runningNeighbours: number; distinct: number } {
-  if (extent === 1) return { neighbours: 0, runningNeighbours: 0, distinct: 1 };
   const coordinates = new Uint32Array(cells.length);
   let neighbours = 0;
   let runningNeighbours = 0;

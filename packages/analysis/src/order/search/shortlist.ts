@@ -26,10 +26,7 @@ export function shortlist(candidates: Candidate[], evidence: OrderEvidence, pair
     left.sort((a, b) => a.exceptions - b.exceptions || bySimplicity(a.candidate, b.candidate));
     for (const { candidate } of left.toReversed()) closestOfFamily.set(candidate.family, candidate);
     const hopeless = 2 * left[0].exceptions + HOPELESS_MARGIN;
-    left = left.filter(
-      ({ candidate, exceptions }, place) =>
-        exceptions <= hopeless && (place < round.keep || closestOfFamily.get(candidate.family) === candidate),
-    );
+    left = left.slice(0, round.keep).filter(({ exceptions }) => exceptions <= hopeless);
   }
   return [...new Set([...left.map(({ candidate }) => candidate), ...closestOfFamily.values()])];
 }

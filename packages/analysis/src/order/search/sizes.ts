@@ -27,7 +27,7 @@ interface OrientedPairs {
  * axis, so this is the direction in which the fewest pairs do.
  */
 export function fallingAxes(
-  { coordinates, grid }: OrderEvidence,
+  { coordinates }: OrderEvidence,
   { count, earlier, later, weight }: Pairs,
 ): Orientation["mirrored"] {
   const backwardPairs = new Uint32Array(2 ** AXES.length);
@@ -44,7 +44,7 @@ export function fallingAxes(
     }
   }
   const mirrors = backwardPairs.indexOf(Math.min(...backwardPairs));
-  return AXES.filter((_, axis) => mirrors & (1 << axis) && grid[axis] > 1);
+  return AXES.filter((_, axis) => mirrors & (1 << axis));
 }
 
 export interface FoundSizes {
@@ -109,7 +109,7 @@ function spansAlong(
       const size = tile[deciding];
       stepIfUncut = Math.floor(second[deciding][pair] / size) - Math.floor(first[deciding][pair] / size);
     }
-    const partedBySlowerAxis = stepIfUncut !== 0 && deciding >= axis;
+    const partedBySlowerAxis = deciding >= axis;
     if (partedBySlowerAxis) continue;
     for (let inner = 2; inner >= 0 && stepIfUncut === 0; inner--)
       stepIfUncut = second[inner][pair] - first[inner][pair];
