@@ -40,8 +40,7 @@ export function instrument(paths, compilerOptions) {
     const line = file.getLineAndCharacterOfPosition(node.getStart()).line + 1;
     const site = switches.length;
     const path = file.fileName.split("/src/").at(-1);
-    for (const off of offValues)
-      switches.push({ site, off, line, place: `${path}:${line}`, name: `${path}: ${what} -> ${off}` });
+    for (const off of offValues) switches.push({ site, off, line, name: `${path}: ${what} -> ${off}` });
     return site;
   };
   const sitesOfConstants = new Map();

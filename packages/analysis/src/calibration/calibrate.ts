@@ -13,7 +13,7 @@ const LAUNCHES_PER_FERMI_SIZED = 40;
 const LAUNCHES_PER_FURTHER = 20;
 
 /** The series in the docs and the report. The test was tuned on other seeds. */
-export const PUBLISHED_SERIES = { launches: 3000, seed: 2027 };
+export const PUBLISHED_SERIES = { launches: 3000, seed: 2028 };
 
 interface CalibrationOptions {
   launches: number;

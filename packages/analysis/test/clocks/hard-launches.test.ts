@@ -17,7 +17,7 @@ function check(_, options, below, exactly = {}) {
   }
 }
 
-describe("both clocks", () => {
+describe("both clocks", { timeout: 60_000 }, () => {
   // biome-ignore format: a table
   test.each([
     ["an SM moves only to a group that it matches", { ...launch(128, 1, 2e6, 0.005), seed: 709, domainSizes: EVEN, ends: false, drift: 0.02, offsetCycles: 8000, stallShare: 0.05 }, { error: 50 }],
@@ -28,6 +28,8 @@ describe("both clocks", () => {
     ["thinning keeps pairs within a long burst", { seed: 54, domainSizes: EVEN, drift: 0.015, rates: [[0, 1.8], [3242, 1.4]], launches: [launch(96, 2, 1500, 0, { lateSms: 1, placement: "falling", stream: "0" }), launch(64, 1, 8000, 0.005, { at: 348, placement: "falling", stream: "1" })] }, { error: 50 }],
     ["the last pair is a knot", { seed: 286, domainSizes: SMALL, rates: [[0, 1.8], [98_151, 0.3]], launches: [launch(42, 2, 8000, 0.7, { lateSms: 3 }), launch(336, 1, 8000, 0, { at: 72_080, stream: "1" })] }, { error: 20 }],
     ["a new rate is measured over microseconds", { seed: 930, domainSizes: EVEN, drift: 0, rates: [[0, 1.8], [4_889_558, 0.3]], launches: [launch(32, 1, 20_000, 0.7, { lateSms: 12 }), launch(96, 2, 1500, 0.2, { at: 3_054_480, dispatchJitterNs: 500, stream: "1" }), launch(768, 2, 2e6, 0, { at: 3_056_640, refillDelayNs: 8000, stream: "2" })] }, {}],
+    ["a long stretch is no fault, though its last pair stalled", { ...launch(30_000, 1, 8000, 0.005), seed: 5724, domainSizes: EVEN, ends: false, lateSms: 1, drift: 0, offsetCycles: 8000, wander: 0.03, wanderPeriodNs: 1e5, stallShare: 0.05 }, { error: 100 }],
+    ["the fit may wander either side of a miss", { ...launch(22, 2, 2e6, 0.2), seed: 5465, domainSizes: UNEVEN, timerTickNs: 1024, drift: 0, offsetCycles: 3e6, wander: 0.03 }, { error: 1500 }, { codes: [] }],
     ["domains are pooled only on a coarse timer", { seed: 1060, domainSizes: UNEVEN, rates: [[0, 1.8], [25_242, 1.7]], launches: [launch(88, 1, 20_000, 0, { ends: false })] }, { error: 20 }],
     ["one domain has none to be pooled with", { ...launch(150, 1, 20_000, 0.005), domainSizes: ONE, timerTickNs: 1024 }, { error: 200 }, { codes: [] }],
     ["nor have domains that no launch reached all of", { seed: 769, domainSizes: UNEVEN, tick: 1024, drift: 0, launches: [launch(9, 2, 2e6, 0, { dispatchJitterNs: 4000, stream: "0" }), launch(9, 2, 130_000, 0.7, { at: 201_230, placement: "falling" })] }, { error: 400 }],

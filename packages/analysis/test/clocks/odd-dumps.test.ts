@@ -201,6 +201,16 @@ describe("a lost first wave", () => {
     expect(run.result.firstWave.lost).toBe(true);
   });
 
+  test("in a dump of every fourth block leaves the domains in doubt, however small they are", () => {
+    const sparse = (trace) =>
+      withRows(
+        trace,
+        [...trace.cell.keys()].filter((row) => row % 4 === 1),
+      );
+    const { resolution } = perSm({ domainSizes: [4, 4], grid: [800, 1, 1], offsetCycles: 1e8 }, sparse).aligned;
+    expect(resolution.withinDomain).toBe(resolution.acrossDomains);
+  });
+
   test("is not made of a few missing blocks", () => {
     expect(perSm({}, (trace) => withRows(trace, [...trace.cell.keys()].slice(3))).result.firstWave.lost).toBe(false);
   });

@@ -19,6 +19,8 @@ test.each([
   ["nor are the two halves of a sweep along diagonals", { order: "diagonal", grid: [32, 32, 1], wave: 132 }, { answer: "none", codes: [] }],
   ["a few misplaced blocks are no change", { order: "snake", grid: [18, 18, 1], wave: 80, seed: 19_271, spread: 0, tick: 1024, jitter: 2000 }, { answer: "snake", codes: [] }],
   ["the blocks beside a cut are left out", { order: "column-major", changes: [[109, "grouped-2"]], grid: [13, 12, 1], wave: 16, seed: 19_679, lag: 300 }, { parts: ["column-major", "grouped-2"] }],
+  ["a steady stretch stands out from the rest", { order: "shuffled", changes: [[78, "morton"]], grid: [13, 12, 1], wave: 16, seed: 30_314, tick: 1024, held: 8 }, { parts: [null, "morton"] }],
+  ["but need not be flawless", { order: "hilbert", changes: [[253, "snake"]], grid: [23, 22, 1], seed: 30_010, spread: 0.2, tick: 32, jitter: 2000, held: 2 }, { parts: ["hilbert", "snake"] }],
   ["three named parts need no main one", { order: "row-major", changes: [[320, "snake"], [640, "grouped-5"]], grid: [32, 30, 1] }, { parts: ["row-major", "snake", "grouped-5"] }],
   ["the order of an end may be the steady one", { order: "shuffled", changes: [[200, "hilbert"]], grid: [20, 20, 1], wave: 40, seed: 9467, spread: 0.02, acrossDomains: 1200 }, { parts: [null, "hilbert"] }],
   ["the last blocks have no later ones to agree with", { order: "strips-4", changes: [[572, "column-major"]], grid: [25, 26, 1], wave: 40, seed: 1224, spread: 0.2, tick: 32 }, { parts: ["grouped-4", "column-major"] }],
