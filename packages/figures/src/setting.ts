@@ -59,7 +59,7 @@ export function gridText(grid: Dim3): string {
 
 /** The short name that the launch's kernel has among those of its run. */
 export function kernelOf({ kernel }: LaunchResult, launches: readonly LaunchResult[]): string | undefined {
-  return kernel && shortKernelNames(launches.flatMap((own) => own.kernel ?? [])).get(kernel);
+  return kernel && shortKernelNames(launches).get(kernel);
 }
 
 /** A launch's settings, as far as the dump records them. */

@@ -37,7 +37,8 @@ function clipped(name: string): string {
  * A name fit for a table or a legend for each kernel: no namespaces, template arguments or parameters, but for one word
  * where that tells two kernels apart. Different kernels keep different names.
  */
-export function shortKernelNames(kernels: Iterable<string>): Map<string, string> {
+export function shortKernelNames(launches: readonly { kernel?: string | null }[]): Map<string, string> {
+  const kernels = launches.flatMap(({ kernel }) => kernel ?? []);
   const parts = [...new Set(kernels)].map((kernel) => ({ kernel, ...partsOf(kernel) }));
   const uses = new Map<string, number>();
   for (const { base, details } of parts) {

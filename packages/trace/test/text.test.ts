@@ -25,5 +25,5 @@ test.each([
     ["run", "run (2)"],
   ],
 ])("%j is shortened to %j", (kernels, short) => {
-  expect([...shortKernelNames(kernels).values()]).toEqual(short);
+  expect([...shortKernelNames(kernels.map((kernel) => ({ kernel }))).values()]).toEqual(short);
 });

@@ -19,7 +19,7 @@ import { type AdviseFlags, launchRequestOf, showAdvice } from "./advise.ts";
 const LAUNCHES_LISTED = 8;
 
 function listLaunches(footprints: Footprint[]): string {
-  const names = shortKernelNames(footprints.map(({ kernel }) => kernel));
+  const names = shortKernelNames(footprints);
   const listed = footprints.map(({ kernel, grid }, index) => `${index} ${names.get(kernel)} (${formatDim3(grid)})`);
   return listed.slice(0, LAUNCHES_LISTED).join(", ") + (listed.length > LAUNCHES_LISTED ? " and more" : "");
 }

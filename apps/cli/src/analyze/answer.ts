@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { chooseLaunch, describeExtent, describeOrigin, type RunResults, tallyVerdicts } from "@gridtrace/analysis";
 import { describeClocks } from "@gridtrace/analysis/clocks";
 import { describeConcurrency } from "@gridtrace/analysis/concurrency";
-import { KERNEL_COLUMNS, kernelTable, largestLoss } from "@gridtrace/analysis/kernels";
+import { KERNEL_COLUMNS, type KernelRow, kernelTable, largestLoss } from "@gridtrace/analysis/kernels";
 import { describeLocality } from "@gridtrace/analysis/locality/running-set";
 import { describeOrder } from "@gridtrace/analysis/order";
 import { describePlacement } from "@gridtrace/analysis/placement";
@@ -24,10 +24,9 @@ export interface AnswerFlags {
   details?: boolean;
 }
 
-function formatKernels(timeline: Timeline, { launches }: RunResults, details: boolean): string {
-  const rows = kernelTable(timeline, launches);
+function formatKernels(rows: KernelRow[], timeline: Timeline, details: boolean): string {
   const shown = details ? rows : rows.slice(0, MOST_KERNELS);
-  const cells = (row: (typeof rows)[number]): string[] => KERNEL_COLUMNS.map(({ text }) => text(row, timeline.unit));
+  const cells = (row: KernelRow): string[] => KERNEL_COLUMNS.map(({ text }) => text(row, timeline.unit));
   const columns = KERNEL_COLUMNS.map((_, column) => shown.some((row) => cells(row)[column] !== ""));
   const table = [KERNEL_COLUMNS.map(({ heading }) => heading), ...shown.map(cells)];
   const more = rows.length > shown.length ? `\n  and ${counted(rows.length - shown.length, "more kernel")}` : "";
@@ -43,7 +42,8 @@ function placeOf(timeline: Timeline, { launches }: RunResults): string {
 }
 
 function formatTimeline(timeline: Timeline, run: RunResults, details: boolean): string[] {
-  const loss = largestLoss(kernelTable(timeline, run.launches), timeline, run.launches);
+  const kernels = kernelTable(timeline, run.launches);
+  const loss = largestLoss(kernels, timeline, run.launches);
   const sections = formatSections([
     ["Timeline", run.timelines.length > 1 ? placeOf(timeline, run) : ""],
     ["Span", describeSpan(timeline)],
@@ -51,13 +51,13 @@ function formatTimeline(timeline: Timeline, run: RunResults, details: boolean): 
     ["Look at", loss?.text ?? ""],
     ["Sharing", describeSharing(timeline).join(" ")],
   ]);
-  return timeline.launches.length > 1 ? [sections, formatKernels(timeline, run, details)] : [sections];
+  return timeline.launches.length > 1 ? [sections, formatKernels(kernels, timeline, details)] : [sections];
 }
 
 function describeLaunch({ launches }: RunResults, index: number): string {
   const launch = launches[index];
   if (launches.length === 1) return `${describeExtent(launch)}.`;
-  const name = shortKernelNames(launches.flatMap(({ kernel }) => kernel ?? [])).get(launch.kernel ?? "");
+  const name = shortKernelNames(launches).get(launch.kernel ?? "");
   return `${index}${name ? `, ${name}` : ""}: ${describeExtent(launch)}. --launch picks another.`;
 }
 

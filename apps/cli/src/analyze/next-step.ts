@@ -2,9 +2,9 @@ import { chooseLaunch, type LaunchResult, type RunResult, type RunResults } from
 import { kernelTable, type LargestLoss, largestLoss } from "@gridtrace/analysis/kernels";
 import { describeLocality, entryOfDevice, GPUS } from "@gridtrace/analysis/locality/running-set";
 import type { SmTime, Timeline } from "@gridtrace/analysis/timeline";
-import { describeBestReordering } from "@gridtrace/analysis/whatif";
+import { bestToReorder, describeBestReordering } from "@gridtrace/analysis/whatif";
 import { formatPercent } from "@gridtrace/trace";
-import { greatest, sum } from "d3-array";
+import { sum } from "d3-array";
 import { commandLine } from "../terminal/command-line.ts";
 import { formatSections } from "../terminal/layout.ts";
 
@@ -106,7 +106,7 @@ function stepForLocality(subject: Subject, index: number): Step | null {
 function chooseStep(subject: Subject, launch: string | undefined): Step | null {
   const { launches, timelines } = subject.run;
   const index = chooseLaunch(launches, launch);
-  const best = greatest(launches, ({ reordering }) => reordering && reordering.span * (reordering.speedup - 1));
+  const best = bestToReorder(launches);
   const timeline = timelines.find((own) => own.launches.some((entry) => entry.launch === index));
   const forTime = timeline && stepForTimeline(timeline, subject);
   const forOrder = best && stepForReordering(subject, launches.indexOf(best));

@@ -16,7 +16,7 @@ const MOST_KERNELS = 12;
 /** Times are those of one launch. */
 function kernelTable({ kernels, unmatched, unit }: Comparison): string {
   const listed = [...kernels.map(({ kernel }) => kernel[0]), ...unmatched.map(({ kernel }) => kernel)];
-  const names = shortKernelNames(listed.filter((name) => name !== null));
+  const names = shortKernelNames(listed.map((kernel) => ({ kernel })));
   const nameOf = (name: string | null, grid: string): string => {
     if (name === null) return `grid ${grid}`;
     return listed.indexOf(name) === listed.lastIndexOf(name) ? `${names.get(name)}` : `${names.get(name)}, ${grid}`;

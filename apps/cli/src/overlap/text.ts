@@ -25,7 +25,7 @@ export function overlapText(
   const ownSm = typeof subject === "number" ? null : subject.smid;
   const sameSm = blocks.filter(({ smid }) => smid !== null && smid === ownSm);
   const doubtful = blocks.filter(({ certain }) => !certain);
-  const names = shortKernelNames(others.flatMap(({ kernel }) => kernel ?? []));
+  const names = shortKernelNames(others);
   const otherLines = others.map(({ launch, kernel, blocks: theirs }) => {
     const shared = theirs.filter(({ smid }) => smid !== null && smid === ownSm).length;
     const name = kernel === null ? "" : ` (${names.get(kernel)})`;

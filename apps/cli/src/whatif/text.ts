@@ -83,7 +83,7 @@ function codeText({ change }: WhatIf): string {
 
 export function whatIfText(run: AnalysedRun, result: WhatIf, orderFile: string | null): string {
   const { launch, blocks, grid, slots, blocksPerSm, replayError, kernels, warnings, change, scenarios } = result;
-  const names = shortKernelNames(run.launches.flatMap(({ result }) => result.kernel ?? []));
+  const names = shortKernelNames(run.launches.map(({ result }) => result));
   const nameOf: NameOf = (entry) => names.get(entry.kernel ?? "") ?? `launch ${entry.launch}`;
   const which = [result.kernel && nameOf(result), run.launches.length > 1 && `launch ${launch}`]
     .filter(Boolean)

@@ -21,7 +21,7 @@ export function residentText({ concurrency }: LaunchResult): string {
 
 /** The first launches, and the one that the page describes. */
 export function launchRows(launches: LaunchResult[], shown: number): LaunchRow[] {
-  const names = shortKernelNames(launches.flatMap(({ kernel }) => kernel ?? []));
+  const names = shortKernelNames(launches);
   const indices = new Set([...launches.slice(0, MOST_ROWS).keys(), shown]);
   return Array.from(indices, (index) => {
     const launch = launches[index];

@@ -1,8 +1,6 @@
-import type { AlignedTrace, Warning } from "@gridtrace/trace";
+import { type AlignedTrace, MAX_BLOCKS_PER_SM, type Warning } from "@gridtrace/trace";
 import type { PerSm } from "./result.ts";
 
-/** No CUDA device holds more blocks on an SM. */
-const MOST_BLOCKS_PER_SM = 32;
 /** Below this share, blocks of zero length change no figure by more than its rounding. */
 const NOTABLE_ZERO_LENGTH_SHARE = 0.01;
 
@@ -44,7 +42,7 @@ export function zeroLengthWarnings(zeroLengthBlocks: number, count: number): War
 
 export function occupancyWarnings({ meta }: AlignedTrace, perSm: PerSm): Warning[] {
   const recorded = meta.settings.blocksPerSm;
-  const limit = recorded ?? MOST_BLOCKS_PER_SM;
+  const limit = recorded ?? MAX_BLOCKS_PER_SM;
   // A recorded block ends with its last warp, and the SM may start another in the room that earlier warps have freed.
   const tolerated = meta.settings.ends === "patched" ? limit * 1.25 : limit;
   const crowded = perSm.peak.filter((peak) => peak > Math.ceil(tolerated));

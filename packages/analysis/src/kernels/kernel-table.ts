@@ -54,7 +54,7 @@ function timesOf({ launches, peak }: Timeline): Map<number, number> {
 /** A row per kernel, the one that leaves most SM time unused first. `launches` is the list that the timeline indexes. */
 export function kernelTable(timeline: Timeline, launches: readonly LaunchResult[]): KernelRow[] {
   const { span, smTime } = timeline;
-  const names = shortKernelNames(timeline.launches.flatMap(({ kernel }) => kernel ?? []));
+  const names = shortKernelNames(timeline.launches);
   const share = (time: number | undefined): number | null =>
     smTime && time !== undefined ? time / smTime.total : null;
   const times = timesOf(timeline);

@@ -17,7 +17,7 @@ function listNames(names: string[]): string {
 
 /** The kernel that `text` names: by its full or short name, or by a part of the name that no other kernel has. */
 function kernelNamed(launches: readonly Listed[], text: string, file?: string): string {
-  const names = [...shortKernelNames(launches.flatMap(({ kernel }) => kernel ?? []))];
+  const names = [...shortKernelNames(launches)];
   const exact = names.filter(([full, short]) => full === text || short === text);
   const found = exact.length > 0 ? exact : names.filter(([full]) => full.toLowerCase().includes(text.toLowerCase()));
   if (found.length === 1) return found[0][0];

@@ -35,7 +35,7 @@ export function launchNames({
 }: {
   launches: readonly Pick<TimelineLaunch, "launch" | "kernel">[];
 }): Map<number, string> {
-  const names = shortKernelNames(launches.flatMap(({ kernel }) => kernel ?? []));
+  const names = shortKernelNames(launches);
   return new Map(launches.map(({ launch, kernel }) => [launch, names.get(kernel ?? "") ?? `launch ${launch}`]));
 }
 

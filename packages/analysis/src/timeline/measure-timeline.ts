@@ -2,7 +2,7 @@ import type { Capture } from "@gridtrace/trace";
 import { hasCommonTime, totalTime, unpausedClock } from "../concurrency/index.ts";
 import { roundShare } from "../numeric/index.ts";
 import type { MeasuredLaunch } from "./measured-launch.ts";
-import { measureOverlaps, unionOf } from "./overlaps.ts";
+import { concurrentLaunches, measureOverlaps, unionOf } from "./overlaps.ts";
 import type { SmTime, Timeline, UnusedSmTime } from "./result.ts";
 import { accountForStretch, type SmNumbering } from "./sm-time.ts";
 import { busyStretches, mergeBlocks, peakOf } from "./stretches.ts";
@@ -55,6 +55,7 @@ export function measureTimeline(capture: Capture, launches: readonly MeasuredLau
   lost.gaps = Math.max(0, lost.gaps);
   const resident = Object.values(lost).reduce((rest, time) => rest - time, total);
   const smTime: SmTime | null = hasSms ? { sms: sms.count, total, resident, ...lost } : null;
+  const concurrent = concurrentLaunches(launches);
   return {
     run,
     gpu,
@@ -68,7 +69,7 @@ export function measureTimeline(capture: Capture, launches: readonly MeasuredLau
     peak: hasEnds ? peak : null,
     smBusyShare: smTime && roundShare(resident / (device.sms.length * span)),
     smTime,
-    ...(hasEnds ? measureOverlaps(launches, span, pauses) : { overlaps: [], emptyTime: null }),
-    waits: hasEnds ? findWaits(launches, unit) : [],
+    ...(hasEnds ? measureOverlaps(concurrent, span, pauses) : { overlaps: [], emptyTime: null }),
+    waits: hasEnds ? findWaits(concurrent, unit) : [],
   };
 }

@@ -4,7 +4,7 @@ import { inChunks } from "../numeric/index.ts";
 import { byStart } from "./measured-launch.ts";
 import type { Timeline } from "./result.ts";
 
-/** For each launch, the others that were under way at some moment between its first start and its last end. */
+/** For each launch, the others that were under way at some moment between its first start and its last end. By start. */
 export function concurrentLaunches<T extends CaptureLaunch>(launches: readonly T[]): Map<T, T[]> {
   const others = new Map<T, T[]>();
   let underWay: T[] = [];
@@ -60,13 +60,13 @@ function sharedTime(a: readonly Interval[], b: readonly Interval[]): number {
 
 /** Which launches had blocks resident together, and how long the GPU held no block outside its `pauses`. */
 export function measureOverlaps(
-  launches: readonly CaptureLaunch[],
+  concurrent: ReadonlyMap<CaptureLaunch, readonly CaptureLaunch[]>,
   span: number,
   pauses: readonly Interval[],
 ): { overlaps: Timeline["overlaps"]; emptyTime: number } {
-  const resident = new Map(launches.map((launch) => [launch, residentIntervals(launch)]));
+  const resident = new Map([...concurrent.keys()].map((launch) => [launch, residentIntervals(launch)]));
   const overlaps: Timeline["overlaps"] = [];
-  for (const [a, others] of concurrentLaunches(launches)) {
+  for (const [a, others] of concurrent) {
     for (const b of others.filter(({ launch }) => launch > a.launch)) {
       const time = sharedTime(resident.get(a) ?? [], resident.get(b) ?? []);
       if (time > 0) overlaps.push({ a: a.launch, b: b.launch, time });

@@ -1,7 +1,6 @@
 import type { TimeUnit } from "@gridtrace/trace";
 import { countBelow } from "../numeric/index.ts";
-import { byStart, lastStartOf, type MeasuredLaunch } from "./measured-launch.ts";
-import { concurrentLaunches } from "./overlaps.ts";
+import { lastStartOf, type MeasuredLaunch } from "./measured-launch.ts";
 import type { Wait } from "./result.ts";
 
 /** A queued kernel follows the one before it within 2 to 5 µs. After a longer gap, it had not been queued yet. */
@@ -38,15 +37,14 @@ function waitForSlots(earlier: MeasuredLaunch, later: MeasuredLaunch): Wait[] {
 }
 
 /** Which launch waited for which. A dump holds no time of queueing, so this is inferred from the starts alone. */
-export function findWaits(launches: readonly MeasuredLaunch[], unit: TimeUnit): Wait[] {
+export function findWaits(concurrent: ReadonlyMap<MeasuredLaunch, MeasuredLaunch[]>, unit: TimeUnit): Wait[] {
   const waits: Wait[] = [];
-  const concurrent = concurrentLaunches(launches);
   const lastInStream = new Map<string | null, MeasuredLaunch>();
-  for (const launch of byStart(launches)) {
+  for (const [launch, others] of concurrent) {
     const before = launch.stream === null ? undefined : lastInStream.get(launch.stream);
     lastInStream.set(launch.stream, launch);
     if (before) waits.push(...waitInStream(launch, before, unit));
-    for (const other of concurrent.get(launch) ?? []) {
+    for (const other of others) {
       const isInOtherStream = launch.stream === null || other.stream !== launch.stream;
       if (isInOtherStream && other.start < launch.start) waits.push(...waitForSlots(other, launch));
     }

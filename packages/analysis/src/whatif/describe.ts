@@ -22,13 +22,18 @@ export function describeReordering(scenario: Scenario, unit: TimeUnit, subject =
   return `Reordering the blocks (${label}) is predicted to make ${subject} ${formatSpeedup(speedup)} faster (${formatRange(scenario)}), from ${spans}.${risk}`;
 }
 
-/** The largest saving that `quickReorderings` found among a run's launches, or "" if it found none. */
+/** The launch with the largest saving that `quickReorderings` found. */
+export function bestToReorder<T extends { reordering?: Reordering }>(launches: readonly T[]): T | undefined {
+  return greatest(launches, ({ reordering }) => reordering && reordering.span * (reordering.speedup - 1));
+}
+
+/** That saving, or "" if there is none. */
 export function describeBestReordering(
   launches: readonly { kernel?: string; unit: TimeUnit; reordering?: Reordering }[],
 ): string {
-  const best = greatest(launches, ({ reordering }) => reordering && reordering.span * (reordering.speedup - 1));
+  const best = bestToReorder(launches);
   if (!best?.reordering) return "";
-  const names = shortKernelNames(launches.flatMap(({ kernel }) => kernel ?? []));
+  const names = shortKernelNames(launches);
   const name = names.size > 1 && best.kernel ? names.get(best.kernel) : `launch ${launches.indexOf(best)}`;
   return describeReordering(best.reordering, best.unit, launches.length > 1 ? name : undefined);
 }

@@ -1,4 +1,5 @@
 export {
+  bestToReorder,
   describeAdvice,
   describeBestReordering,
   describeBounds,

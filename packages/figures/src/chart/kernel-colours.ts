@@ -18,7 +18,7 @@ type Launches = Pick<Timeline, "launches">;
 
 /** The colours of a timeline's kernels, for its figure and the viewer alike. All timelines `among` get the same. */
 export function kernelColours(timeline: Launches, among: readonly Launches[] = [timeline]): KernelColours {
-  const kernels = shortKernelNames(among.flatMap(({ launches }) => launches.flatMap(({ kernel }) => kernel ?? [])));
+  const kernels = shortKernelNames(among.flatMap(({ launches }) => launches));
   const nameOf = ({ launch, kernel }: Launches["launches"][number]): string =>
     plainName(kernels.get(kernel ?? "") ?? `launch ${launch}`);
   const names = new Map(timeline.launches.map((entry) => [entry.launch, nameOf(entry)]));

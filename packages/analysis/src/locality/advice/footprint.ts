@@ -126,7 +126,7 @@ function doubtsAbout({ cluster }: Footprint, workload: FootprintWorkload, predic
 export function adviseFootprint(footprint: Footprint, unchecked: FootprintRequest = {}, trace?: AlignedTrace): Advice {
   const { grid = footprint.grid, ...rest } = unchecked;
   const request = checkRequest(launchRequestSchema, rest);
-  const [kernel] = shortKernelNames([footprint.kernel]).values();
+  const [kernel] = shortKernelNames([footprint]).values();
   checkComplete(footprint, kernel);
   if (volumeOf(grid) !== volumeOf(footprint.grid)) {
     throw new Refusal(
