@@ -17,10 +17,10 @@ function filesIn(part) {
   return folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name)));
 }
 
-export const testFiles = filesIn("test").filter((path) => path.endsWith(".test.ts"));
-
-/** Loads a module and runtime.mjs, with every switch built into the source that it imports. */
-export async function loadWithSwitches(contents) {
+/** Loads the two folders' tests and runtime.mjs, with every switch built into the source that they import. */
+export async function loadTests() {
+  const testFiles = filesIn("test").filter((path) => path.endsWith(".test.ts"));
+  const modules = [...testFiles, "vitest", join(root, "bench/ablation/runtime.mjs")];
   const paths = filesIn("src").filter((path) => path.endsWith(".ts") && !LEFT_OUT.test(path));
   const { options } = ts.getParsedCommandLineOfConfigFile(join(ANALYSIS, "tsconfig.json"), {}, ts.sys);
   const { switches, texts } = instrument(paths, options);
@@ -34,7 +34,7 @@ export async function loadWithSwitches(contents) {
   mkdirSync(CACHE_DIR, { recursive: true });
   const outfile = join(CACHE_DIR, `${process.pid}.mjs`);
   await build({
-    stdin: { contents: `${contents}; export * from "../../bench/ablation/runtime.mjs";`, resolveDir: ANALYSIS },
+    stdin: { contents: modules.map((path) => `export * from ${JSON.stringify(path)};`).join(""), resolveDir: ANALYSIS },
     outfile,
     bundle: true,
     platform: "node",

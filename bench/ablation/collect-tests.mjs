@@ -9,21 +9,16 @@ export const { expect } = chai;
 export const vi = { setConfig() {} };
 export const tests = [];
 
+const bodyIn = (args) => args.find((arg) => typeof arg === "function");
+
 function withEach(declare) {
-  const each = (rows) => (name, body) => {
+  const declareRows = (rows, name, ...rest) => {
     for (const args of rows.map((row) => (Array.isArray(row) ? row : [row]))) {
-      declare(format(name, ...args.slice(0, name.split("%").length - 1)), () => body(...args));
+      declare(format(name, ...args.slice(0, name.split("%").length - 1)), () => bodyIn(rest)(...args));
     }
   };
-  return Object.assign(declare, {
-    each:
-      (rows) =>
-      (name, ...rest) =>
-        each(rows)(name, bodyIn(rest)),
-  });
+  return Object.assign(declare, { each: (rows) => declareRows.bind(null, rows) });
 }
-
-const bodyIn = (args) => args.find((arg) => typeof arg === "function");
 
 export const describe = withEach((_, ...rest) => bodyIn(rest)());
 export const test = withEach((name, ...rest) => tests.push({ name, run: bodyIn(rest) }));

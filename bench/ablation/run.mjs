@@ -2,11 +2,12 @@
 // Usage: npm run ablate -- [PATH], where PATH begins the files' paths, such as clocks/ or order/fit.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CACHE_DIR, loadWithSwitches, testFiles } from "./bundle.mjs";
+import { install } from "../../scripts/setup.mjs";
 
+install();
+const { CACHE_DIR, loadTests } = await import("./bundle.mjs");
 const [prefix = ""] = process.argv.slice(2);
-const imports = testFiles.map((path) => `import ${JSON.stringify(path)};`).join("");
-const { switches, tests, observe, without } = await loadWithSwitches(`${imports} export { tests } from "vitest"`);
+const { switches, tests, observe, failsWithout } = await loadTests();
 for (const test of tests) test.asIs = await observe(test.run);
 
 const lines = readFileSync(new URL("exempt.txt", import.meta.url), "utf8").split("\n");
@@ -21,7 +22,7 @@ const failed = existsSync(cachePath) ? JSON.parse(readFileSync(cachePath, "utf8"
 async function failingTest(off) {
   const cost = ({ name, asIs }) => (name === failed[keyOf(off)] ? 0 : asIs.milliseconds);
   for (const test of tests.filter(({ asIs }) => asIs.reaches(off)).sort((a, b) => cost(a) - cost(b))) {
-    if ((await without([off], test.run, test.asIs)).error) return test.name;
+    if (await failsWithout(off, test.run, test.asIs)) return test.name;
   }
 }
 

@@ -21,7 +21,8 @@ interface FileSettings {
 
 /** Works out a file's checksum on another thread, until `signal` says that it is no longer needed. */
 async function checksumAside(path: string, signal: AbortSignal): Promise<string> {
-  const thread = new Worker(join(DIST_DIR, "checksum.js"), { workerData: path });
+  // Node's flags for the calling program, such as --input-type, would stop the thread.
+  const thread = new Worker(join(DIST_DIR, "checksum.js"), { workerData: path, execArgv: [] });
   const [sha256] = await once(thread, "message", { signal }).finally(() => void thread.terminate());
   return sha256;
 }

@@ -24,7 +24,7 @@ function describeFirstWave(firstWave: FirstWavePlacement, grouped: boolean): str
   const { verdict, reason, policies, alsoFit, unit, perTurn } = firstWave;
   if (verdict === "undetermined") return `The dump cannot tell how the first wave was dealt: ${reason}.`;
   const [best] = policies;
-  const fit = `${formatPercent(best.agreement)} of steps, against ${formatPercent(best.chance)} by chance`;
+  const fit = `true of ${formatPercent(best.agreement)} of consecutive ${unit}s, against ${formatPercent(best.chance)} by chance`;
   if (verdict === "none") {
     const untested = grouped ? "" : " (those that go by GPC need per-SM clocks or a GPC map, and were not tested)";
     return `No named policy fits the first wave${untested}; the nearest is ${best.label} (${fit}).`;
