@@ -201,13 +201,10 @@ describe("a lost first wave", () => {
     expect(run.result.firstWave.lost).toBe(true);
   });
 
-  test("in a dump of every fourth block leaves the domains in doubt, however small they are", () => {
-    const sparse = (trace) =>
-      withRows(
-        trace,
-        [...trace.cell.keys()].filter((row) => row % 4 === 1),
-      );
-    const { resolution } = perSm({ domainSizes: [4, 4], grid: [800, 1, 1], offsetCycles: 1e8 }, sparse).aligned;
+  test("leaves the domains in doubt too, where blocks are missing up to the end", () => {
+    const device = { seed: 1630, domainSizes: [16, 16, 16, 16], drift: 0.02, offsetCycles: 3e6 };
+    const launch = { grid: [192, 1, 1], runtimeNs: 8000, runtimeSpread: 0.7, lateSms: 1 };
+    const { resolution } = perSm({ ...device, ...launch }, withoutEarliest(0.4)).aligned;
     expect(resolution.withinDomain).toBe(resolution.acrossDomains);
   });
 
