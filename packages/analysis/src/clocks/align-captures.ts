@@ -4,7 +4,6 @@ import { type CaptureClocks, type LaunchClocks, offsetMap } from "./launch-clock
 import { alignByOffsets } from "./offsets/align-by-offsets.ts";
 import { extentOn, type Launch, readLaunches, shiftTo } from "./readings/launch.ts";
 import { isFirstWaveLost } from "./readings/lost-wave.ts";
-import { firstSampleSize, sampleRows } from "./readings/sample-rows.ts";
 import { estimateTick } from "./readings/tick.ts";
 import { fitCapture } from "./timer-fit/fit-capture.ts";
 import { type AlignedLaunch, viewCapture } from "./view/launch-view.ts";
@@ -52,15 +51,13 @@ const NO_RATE = "The global timer stepped too seldom to give a rate, and is not 
 function alignByBestMethod(launches: Launch[]): CaptureClocks[] {
   const { counter, timer, durationsOnly } = launches[0];
   if (durationsOnly) return [durationsOf(launches[0])];
-  const sample = sampleRows(launches, firstSampleSize(launches));
-  const byOffsets = (): CaptureClocks[] => alignByOffsets(launches, estimateTick(launches, sample, "counter"));
-  if (!timer) return byOffsets();
-  const tick = estimateTick(launches, sample, "timer");
+  if (!timer) return alignByOffsets(launches);
+  const tick = estimateTick(launches, "timer");
   if (!counter || timer.unit !== "ns") return [onGlobalTimer(launches, tick, [])];
-  const fitted = fitCapture(launches, sample, tick);
+  const fitted = fitCapture(launches, tick);
   if (typeof fitted !== "string") return [fitted];
   if (fitted === "clocks-disagree") return [onGlobalTimer(launches, tick, [CLOCKS_DISAGREE])];
-  const captures = byOffsets();
+  const captures = alignByOffsets(launches);
   for (const clocks of captures.flatMap((capture) => capture.launches)) {
     [clocks.tick, clocks.assumptions] = [tick, [NO_RATE, ...clocks.assumptions]];
   }

@@ -5,6 +5,7 @@ import { type CaptureClocks, type LaunchClocks, offsetMap } from "../launch-cloc
 import { type Launch, shiftTo } from "../readings/launch.ts";
 import { isFirstWaveLost } from "../readings/lost-wave.ts";
 import { type CounterView, lateAfter, type SmSpan, viewCounter } from "../readings/sm-spans.ts";
+import { estimateTick } from "../readings/tick.ts";
 import type { ClockDomain } from "../result.ts";
 import { CLOCK_PER_SM, SEPARATE_BECAUSE } from "../warnings.ts";
 import { fromFirstWave } from "./first-wave.ts";
@@ -34,7 +35,8 @@ interface OpenCapture {
 }
 
 /** Aligns launches in the order in which they began. A new capture opens where the counters do not run on. */
-export function alignByOffsets(launches: Launch[], tick: number | null): CaptureClocks[] {
+export function alignByOffsets(launches: Launch[]): CaptureClocks[] {
+  const tick = estimateTick(launches, "counter");
   const captures: OpenCapture[] = [];
   // A launch that lost its first wave, or ran on SMs not yet seen, may be placed once a later one has shown more.
   let waiting: Viewed[] = [];

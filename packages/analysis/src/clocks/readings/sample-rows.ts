@@ -1,14 +1,6 @@
 import { hash32 } from "../../numeric/index.ts";
 import type { Launch } from "./launch.ts";
 
-/** A larger capture is read from a sample: this many rows for each launch, and no more than the other in all. */
-const ROWS_PER_LAUNCH = 10_000;
-const FIRST_SAMPLE_ROWS = 50_000;
-
-export function firstSampleSize(launches: readonly Launch[]): number {
-  return Math.min(FIRST_SAMPLE_ROWS, ROWS_PER_LAUNCH * launches.length);
-}
-
 export function blocksIn(launches: readonly Launch[]): number {
   return launches.reduce((sum, { trace }) => sum + trace.count, 0);
 }

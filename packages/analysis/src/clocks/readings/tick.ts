@@ -1,5 +1,6 @@
 import type { Stamps } from "@gridtrace/trace";
 import { type Launch, shiftTo } from "./launch.ts";
+import { sampleRows } from "./sample-rows.ts";
 
 /** With fewer distinct stamps, their common divisor is more likely a runtime than a tick. */
 const MIN_DISTINCT = 4;
@@ -11,16 +12,15 @@ const STEP_TOLERANCE = 1.1;
 /** In a start-only dump, this many distinct stamps on one lattice are no coincidence of waves. */
 const MANY_DISTINCT = 32;
 
-/** The step of one of the clocks that some launches share, in a sample of their rows. Null if it stepped too seldom to tell. */
-export function estimateTick(
-  launches: readonly Launch[],
-  sample: number[][],
-  clock: "timer" | "counter",
-): number | null {
+/** The tick is read from about this many rows. */
+const TICK_ROWS = 10_000;
+
+/** The step of one of the clocks that some launches share. Null if it stepped too seldom to tell. */
+export function estimateTick(launches: readonly Launch[], clock: "timer" | "counter"): number | null {
   const { origin, precision, unit } = launches[0][clock] as Stamps;
   const readings: number[] = [];
   const runtimes = new Set<number>();
-  sample.forEach((rows, place) => {
+  sampleRows(launches, TICK_ROWS).forEach((rows, place) => {
     const own = launches[place][clock] as Stamps;
     const shift = shiftTo(origin, own);
     for (const row of rows) {

@@ -3,7 +3,7 @@ import { domainOfEachSm, type Stamps } from "@gridtrace/trace";
 import { groupBy, median, quantile } from "../../numeric/index.ts";
 import type { CaptureClocks } from "../launch-clocks.ts";
 import { type Launch, shiftTo, smsOfAll } from "../readings/launch.ts";
-import { blocksIn, firstSampleSize, sampleRows, withRows } from "../readings/sample-rows.ts";
+import { blocksIn, sampleRows, withRows } from "../readings/sample-rows.ts";
 import { groupBySharedCounter } from "./find-domains.ts";
 import { fitDomain } from "./fit-domain.ts";
 import { judgeStamps } from "./fit-error.ts";
@@ -13,6 +13,9 @@ import { collectPairs, FINE_TICK_NS, type Pairs, type TimedLaunch, thinPairs } f
 import type { PiecewiseMap } from "./piecewise-map.ts";
 import { poolDomains } from "./pool-domains.ts";
 
+/** A larger capture is fitted on a sample: this many rows for each launch, and no more than the other in all. */
+const ROWS_PER_LAUNCH = 10_000;
+const FIRST_SAMPLE_ROWS = 50_000;
 /** The sample grows until the fit's p99 error is this small, or until it would pass this many rows. */
 const GOOD_ERROR_NS = 250;
 const SAMPLE_GROWTH = 5;
@@ -21,15 +24,11 @@ const MAX_SAMPLE_ROWS = 600_000;
 const MAX_MEDIAN_ERROR_NS = 1000;
 
 /** Finds the clock domains of launches that share both clocks, in order of time, and maps their cycles to the timer. */
-export function fitCapture(
-  given: Launch[],
-  drawn: number[][],
-  tick: number | null,
-): CaptureClocks | "no-rate" | "clocks-disagree" {
+export function fitCapture(given: Launch[], tick: number | null): CaptureClocks | "no-rate" | "clocks-disagree" {
   if (tick === null) return "no-rate";
   const launches = withSharedOrigins(given);
-  const size = firstSampleSize(launches);
-  const sample = withCaptureEdges(launches, drawn);
+  const size = Math.min(FIRST_SAMPLE_ROWS, ROWS_PER_LAUNCH * launches.length);
+  const sample = withCaptureEdges(launches, sampleRows(launches, size));
   const sms = smsOfAll(launches);
   const smLimit = launches.reduce((limit, launch) => Math.max(limit, launch.smLimit), 0);
   const placeOfSm = domainOfEachSm(

@@ -126,7 +126,8 @@ function ratesOf(
   const mean = mhzOf(lastCount - firstCount, length);
   const spans = Math.max(1, Math.min(MAX_RATE_SPANS, Math.floor(length / (ERRORS_PER_SPAN * errorNs))));
   const span = length / spans;
-  const countAt = (edge: number): number => map.cyclesAt(from + edge * span);
+  const countAt = (edge: number): number =>
+    edge === 0 ? firstCount : edge === spans ? lastCount : map.cyclesAt(from + edge * span);
   const rateSeries: ClockDomain["rateSeries"] = [];
   const rateMHz = { mean, min: Infinity, max: 0 };
   for (let index = 0; index < spans; index++) {
