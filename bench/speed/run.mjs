@@ -25,8 +25,8 @@ const { values: flags } = parseArgs({
   },
 });
 const maxBlocks = Number(flags["max-blocks"]);
-// Where this is set, Node parses a certificate bundle at every start. Nothing here opens a connection.
-const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+// Where these are set, Node parses a certificate bundle at every start, and Python may compile its libraries again.
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, PYTHONDONTWRITEBYTECODE: undefined };
 const cacheDir = join(root, ".cache", "bench");
 mkdirSync(cacheDir, { recursive: true });
 const python = peerPython(cacheDir, flags.python);
