@@ -1,5 +1,4 @@
 // The build's last step: runs the scripts on a bundled capture, and stores the bytecode that this made V8 compile.
-import { writeFileSync } from "node:fs";
 import { runFigures } from "@gridtrace/figures";
 import { analyzeFile } from "../input/load-run.ts";
 import { loadScript } from "./load-script.ts";
@@ -7,9 +6,9 @@ import { loadScript } from "./load-script.ts";
 const TYPICAL_RUN = "h100-2d-random";
 
 async function storeAfter(name: string, calls: unknown[]): Promise<void> {
-  const { script, cachePath, run } = loadScript(name);
+  const { store, run } = loadScript(name);
   for (const argument of calls) await run(argument);
-  writeFileSync(cachePath, script.createCachedData());
+  store();
 }
 
 await storeAfter("gridtrace", [["analyze", TYPICAL_RUN, "--json"]]);
