@@ -19,25 +19,42 @@ const FOR_NODE = {
 const AS_MODULE = { ...FOR_NODE, format: "esm" };
 
 const workers = readdirSync("src").filter((name) => name.endsWith(".worker.ts"));
-const scripts = ["gridtrace.ts", "checksum.ts", ...workers].map((name) => name.replace(/\.ts$/, ""));
+const threads = ["checksum.ts", ...workers].map((name) => name.replace(/\.ts$/, ""));
+const scripts = ["gridtrace", ...threads];
 const vegaCanvas = dirname(createRequire(import.meta.url).resolve("vega-canvas"));
+const AS_COMMON_JS = {
+  ...FOR_NODE,
+  format: "cjs",
+  // Its build for Node waits for the optional package `canvas`, which figures never use.
+  alias: { "vega-canvas": join(vegaCanvas, "vega-canvas.browser.js") },
+};
+/** The form that src/start/load-script.ts expects. */
+const AS_SCRIPT = {
+  ...AS_COMMON_JS,
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  banner: { js: '(function (module, require, scriptUrl) { "use strict";' },
+  footer: { js: "})" },
+  define: { "import.meta.url": "scriptUrl" },
+  supported: { "dynamic-import": false },
+};
+/** Vega would be nearly half of the command's script, and slow every start. The command loads it only to draw. */
+const VEGA = "./vega.cjs";
 
 rmSync("dist", { recursive: true, force: true });
 await Promise.all([
-  // In the form that src/start/load-script.ts expects.
   build({
-    ...FOR_NODE,
-    entryPoints: scripts.map((name) => `src/${name}.ts`),
-    outdir: "dist",
-    outExtension: { ".js": ".cjs" },
-    format: "cjs",
-    banner: { js: '(function (module, require, scriptUrl) { "use strict";' },
-    footer: { js: "})" },
-    define: { "import.meta.url": "scriptUrl" },
-    supported: { "dynamic-import": false },
-    // Its build for Node waits for the optional package `canvas`, which figures never use.
-    alias: { "vega-canvas": join(vegaCanvas, "vega-canvas.browser.js") },
+    ...AS_SCRIPT,
+    entryPoints: ["src/gridtrace.ts"],
+    alias: { vega: VEGA, "vega-lite": VEGA },
+    external: [...FOR_NODE.external, VEGA],
   }),
+  build({
+    ...AS_COMMON_JS,
+    stdin: { contents: 'export * from "vega"; export { compile } from "vega-lite";', resolveDir: "." },
+    outfile: join("dist", VEGA),
+  }),
+  build({ ...AS_SCRIPT, entryPoints: threads.map((name) => `src/${name}.ts`) }),
   ...scripts.map((name) =>
     build({
       ...AS_MODULE,
