@@ -20,7 +20,7 @@ export interface LoadedScript {
   run: (...args: unknown[]) => Promise<unknown>;
 }
 
-/** V8 checks only its own version, and crashes on the bytecode of another build of Node that has the same. */
+/** V8 checks only its own version, and can crash on the bytecode of another build of Node that has the same. */
 function thisNode(): string {
   return JSON.stringify([process.platform, process.versions, process.config]);
 }
