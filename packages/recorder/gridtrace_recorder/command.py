@@ -68,10 +68,9 @@ def _record(name: str) -> int:
         require_reordering(engine)
         destination = replace(destination, schedule=plan.schedule(), order_names=plan.order_names)
     if parts:
-        engine.check_parts(Path(parts), options, destination.schedule)
-        print(
-            summarise(replace(destination, folder=Path(parts)).gather(engine, options), options, None), file=sys.stderr
-        )
+        engine = engine.as_it_ran(Path(parts), options, destination.schedule)
+        outcomes = replace(destination, folder=Path(parts)).gather(engine, options)
+        print(summarise(outcomes, options, engine.problem), file=sys.stderr)
         return 0
     check_command(command)
     job = destination.create(options)

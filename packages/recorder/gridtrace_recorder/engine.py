@@ -21,6 +21,7 @@ from .schedule import Schedule
 
 # Names the file of settings, in a program that a command runs.
 SETTINGS_VARIABLE = "GRIDTRACE_RECORD"
+SETTINGS_FILE = "settings"
 
 
 @dataclass(frozen=True)
@@ -61,33 +62,41 @@ class Engine:
             if not self.library.gridtraceIsPattern(os.fsencode(pattern)):
                 raise RecordError(f"{flag} holds no valid regular expression (ECMAScript syntax).")
 
+    def _mode(self, options: Options) -> str:
+        return "times" if self.problem else options.mode
+
     def _settings(self, job: Job) -> bytes:
         if job.schedule and (self.problem or not self.cupti):
             raise RecordError(f"blocks cannot be reordered here: {self.problem or 'the Sanitizer API cannot do it'}.")
         values = job.options.settings()
-        values["mode"] = job.mode or ("times" if self.problem else job.options.mode)
+        values["mode"] = job.mode or self._mode(job.options)
         values |= {"folder": job.folder, "cupti": self.cupti, "patches": self.path.with_name(build.PATCHES)}
+        values["problem"] = self.problem or ""
         pairs = [*values.items(), *(job.schedule.settings(job.folder) if job.schedule else ())]
         pairs += [("nvtx", f"{number} {pattern}") for number, pattern in nvtx_patterns(job.options.nvtx_ranges)]
         return os.fsencode("\n".join(f"{key}={value}" for key, value in pairs))
 
-    def run(self, job: Job, command: list[str], stdout: int | None = None) -> int:
+    def run(self, job: Job, command: list[str]) -> int:
         """Returns the command's exit status, or minus the signal that ended it."""
-        settings = job.folder / "settings"
+        settings = job.folder / SETTINGS_FILE
         settings.write_bytes(self._settings(job))
         environment = {**os.environ, SETTINGS_VARIABLE: str(settings), "CUDA_INJECTION64_PATH": str(self.path)}
         if job.mode != "apply":
             environment["NVTX_INJECTION64_PATH"] = str(self.path)
-        return _run(command, environment, stdout)
+        return _run(command, environment)
 
-    def check_parts(self, folder: Path, options: Options, schedule: Schedule | None) -> None:
-        """The logs of a command can be read only with the options that it ran with."""
-        if not (folder / "settings").is_file():
+    def as_it_ran(self, folder: Path, options: Options, schedule: Schedule | None) -> Engine:
+        """For the logs that a command left in the folder. They can be read only with the options that it ran with."""
+        if not (folder / SETTINGS_FILE).is_file():
             raise RecordError(f"{folder} is not a folder that the record command left: it has no file named settings.")
-        lines = (folder / "settings").read_text().splitlines()
-        same_plan = sum(line.startswith("rule=") for line in lines) == len(schedule.rules if schedule else ())
-        if not same_plan or not {f"{key}={value}" for key, value in options.settings().items()} <= set(lines):
+        pairs = [line.partition("=")[::2] for line in os.fsdecode((folder / SETTINGS_FILE).read_bytes()).split("\n")]
+        stored = dict(pairs)
+        engine = replace(self, problem=stored.get("problem") or None)
+        expected = {**options.settings(), "mode": engine._mode(options)}
+        same_plan = sum(key == "rule" for key, _ in pairs) == len(schedule.rules if schedule else ())
+        if not same_plan or any(stored.get(key) != str(value) for key, value in expected.items()):
             raise RecordError(f"{folder} was recorded with other flags. Give --finish the same ones.")
+        return engine
 
     def attach(self, options: Options) -> None:
         """Follows this process from now on."""
@@ -155,10 +164,10 @@ def _terminal_reaches_child() -> bool:
         return False
 
 
-def _run(command: list[str], environment: dict[str, str], stdout: int | None) -> int:
+def _run(command: list[str], environment: dict[str, str]) -> int:
     """Outlives the program whatever signal ends it, and passes on those that the program did not get itself."""
     try:
-        child = subprocess.Popen(command, env=environment, stdout=stdout, close_fds=False)
+        child = subprocess.Popen(command, env=environment, close_fds=False)
     except OSError as error:
         raise RecordError(f"{command[0]} could not be started: {error.strerror}.") from None
 

@@ -6,6 +6,7 @@ Times are nanoseconds on the host's clock, onto which CUPTI maps the GPU's.
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from math import prod
@@ -15,6 +16,8 @@ from typing import Any
 from .schedule import NO_KERNEL_BEFORE, Grid
 
 Line = dict[str, Any]
+
+_LOG_FILE = re.compile(r"(rank\d+-)?pid\d+\.log")
 
 
 @dataclass(frozen=True)
@@ -119,6 +122,10 @@ class ProcessLog:
     calls: list[Call] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
     ranges: dict[int, Range] = field(default_factory=dict)
+
+    def remove(self) -> None:
+        for suffix in (".log", ".status", ".data"):
+            self.data.with_suffix(suffix).unlink(missing_ok=True)
 
 
 def _grid(values: list[int]) -> Grid:
@@ -235,4 +242,4 @@ def _read(path: Path, file_rows: int) -> ProcessLog:
 
 def read_logs(folder: Path, file_rows: int) -> list[ProcessLog]:
     """One for each process that used CUDA."""
-    return [_read(path, file_rows) for path in sorted(folder.glob("*.log"))]
+    return [_read(path, file_rows) for path in sorted(folder.iterdir()) if _LOG_FILE.fullmatch(path.name)]

@@ -5,21 +5,21 @@ from __future__ import annotations
 import gzip
 import os
 import secrets
-import shutil
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, count
 from math import prod
 from pathlib import Path
 
 from .dump import Contents, Dump
-from .engine import Engine, Job
+from .engine import SETTINGS_FILE, Engine, Job
 from .log import Call, ProcessLog, read_logs
 from .machine import driver_release
 from .options import MOST_LAUNCHES, Options, RecordError
-from .schedule import Schedule
+from .schedule import TABLE_FILE, Schedule
 from .steps import gpu_time_ns, launch_count, main_loop, steps_to_keep
 from .summary import Outcome, left_out
 
@@ -138,8 +138,18 @@ class Destination:
             part = _written(self.folder / f"{log.name}.part", chunks, options.footprint or path.suffix == ".gz")
             outcome.moved_to = move_aside(outcome.path)
             part.replace(outcome.path)
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self._clear(logs)
         return outcomes
+
+    def _clear(self, logs: list[ProcessLog]) -> None:
+        """Under --finish the folder is one that the user named, so whatever else it holds stays."""
+        for pattern in (SETTINGS_FILE, TABLE_FILE.format("[0-9]*")):
+            for path in self.folder.glob(pattern):
+                path.unlink()
+        for log in logs:
+            log.remove()
+        with suppress(OSError):
+            self.folder.rmdir()
 
     def _dump(
         self, engine: Engine, options: Options, log: ProcessLog, calls: list[Call], outcome: Outcome

@@ -14,6 +14,7 @@ from .options import RecordError
 Grid = tuple[int, int, int]
 # In place of the code of the kernel before: the launch is the first of its stream or graph.
 NO_KERNEL_BEFORE = 1
+TABLE_FILE = "order{}.table"
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +71,7 @@ class Schedule:
         for variant, rules in enumerate(self.variants):
             for rule in rules:
                 if rule.sequence is not None and rule not in tables:
-                    tables[rule] = folder / f"order{len(tables)}.table"
+                    tables[rule] = folder / TABLE_FILE.format(len(tables))
                     tables[rule].write_bytes(_table(rule.sequence, rule.grid))
                 axes = sum(back << axis for axis, back in enumerate(rule.mirrored))
                 words = (variant, rule.code, rule.after or 0, *rule.grid, axes, tables.get(rule, ""))

@@ -117,12 +117,32 @@ def test_a_signal_from_outside_keeps_what_had_finished(bench, number, target):
     assert (recorder.returncode, bench.files(), bench.sizes()) == (128 + number, ["run.csv"], [2])
 
 
-def test_what_a_killed_recorder_left_becomes_a_dump(bench):
-    recorder = bench.start(*bench.recording(UNTIL_WRITTEN))
+def parts_of_killed_recorder(bench, program=UNTIL_WRITTEN, **variables):
+    recorder = bench.start(*bench.recording(program), **variables)
     recorder.stdout.readline()
     os.killpg(recorder.pid, signal.SIGKILL)
     recorder.communicate()
     [parts] = bench.files()
+    return parts
+
+
+def test_finishing_leaves_the_users_own_files_in_the_folder(bench):
+    parts = parts_of_killed_recorder(bench)
+    (bench.folder / parts / "train.log").write_text("loss 0.3")
+    assert bench.record("", "--finish", parts, out=f"{parts}/run.csv").returncode == 0
+    assert sorted(os.listdir(bench.folder / parts)) == ["run.csv", "train.log"]
+    assert bench.sizes(f"{parts}/run.csv") == [2]
+
+
+@pytest.mark.parametrize("bench", ["spliced"], indirect=True)
+def test_finishing_goes_by_the_self_test_of_the_killed_run(bench):
+    parts = parts_of_killed_recorder(bench, UNTIL_WRITTEN.replace("rows", "ran"), MOCK_BAD_SPLICE="1")
+    assert "the self-test failed" in bench.record("", "--finish", parts).stderr
+    assert [line["unstamped"] for line in bench.lines("launch")] == ["self-test"]
+
+
+def test_what_a_killed_recorder_left_becomes_a_dump(bench):
+    parts = parts_of_killed_recorder(bench)
     assert "with other flags" in bench.record("", "--finish", parts, "--max-blocks", "9").stderr
     assert "not a folder that" in bench.record("", "--finish", ".").stderr
     assert bench.record("", "--finish", parts).returncode == 0
