@@ -44,9 +44,9 @@ cupti::Callback subscriber;
 bool enabled[64], tracing, contextActive[2];
 cupti::BufferReturn returnBuffer;
 std::atomic<uint32_t> nextId{1};
-// Modules loaded, graphs cloned and memory allocated.
+// Modules loaded, graphs cloned, memory allocated, and questions that were asked from another thread.
 std::atomic<int> preparations;
-thread_local cu::Context current;
+thread_local cu::Context current, pushedOver;
 thread_local uint32_t correlation;
 std::map<cu::Stream, Graph*> captures;
 std::mutex recordsMutex;
@@ -233,6 +233,8 @@ DEFINE(cuDevicePrimaryCtxRetain, (cu::Context * context, int device), *context =
 WATCHED(cuDevicePrimaryCtxReset_v2, (int device), device, const auto context = cu::Context(uintptr_t(device + 1));
         resource(cupti::kContextEnding, context); sanitizerContextEnding(context); contextActive[device] = false)
 DEFINE(cuCtxSetCurrent, (cu::Context context), current = context)
+DEFINE(cuCtxPushCurrent_v2, (cu::Context context), pushedOver = std::exchange(current, context))
+DEFINE(cuCtxPopCurrent_v2, (cu::Context * context), *context = std::exchange(current, pushedOver))
 DEFINE(cuCtxGetDevice, (int* device), *device = deviceOf(current))
 DEFINE(cuCtxSynchronize, ())
 DEFINE(cuThreadExchangeStreamCaptureMode, (int*))
@@ -298,10 +300,13 @@ struct AttributeArguments {
 
 DEFINE(cuFuncGetModule, (Module * *module, Function* function), *module = function->module)
 DEFINE(cuFuncGetName, (const char** name, Function* function), *name = function->name.c_str())
-DEFINE(cuFuncGetAttribute, (int* value, int which, Function* function), *value = function->attributes[which])
+DEFINE(cuFuncGetAttribute, (int* value, int which, Function* function), preparations += gettid() != getpid();
+       *value = function->attributes[which])
 WATCHED(cuFuncSetAttribute, (Function * function, int which, int value), (AttributeArguments{function, which, value}),
         function->attributes[which] = value)
-DEFINE(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int* blocks, Function*, int, size_t), *blocks = 2)
+DEFINE(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int* blocks, Function*, int, size_t),
+       preparations += gettid() != getpid();
+       *blocks = 2)
 
 #define LAUNCH_PARAMETERS                                                                                         \
   cu::Function function, unsigned x, unsigned y, unsigned z, unsigned a, unsigned b, unsigned c, unsigned shared, \

@@ -99,6 +99,8 @@ Result cuDeviceGetName(char*, int, int);
 Result cuDeviceGetUuid_v2(char*, int);
 Result cuDeviceGetAttribute(int*, int, int);
 Result cuCtxSetCurrent(Context);
+Result cuCtxPushCurrent_v2(Context);
+Result cuCtxPopCurrent_v2(Context*);
 Result cuCtxGetDevice(int*);
 Result cuCtxSynchronize();
 Result cuThreadExchangeStreamCaptureMode(int*);

@@ -65,6 +65,14 @@ std::string pathOf(const Range* range) {
   return range ? pathOf(range->parent.get()) + "\x1f" + range->domain + "\x1e" + range->name : "";
 }
 
+// A range ends before the one that its own thread had pushed in its domain, so what holds for that one needs no search.
+// PyTorch opens several ranges for each operator, and a search takes microseconds.
+bool inherits(const Range& range, size_t condition) {
+  const Range* const parent = range.parent.get();
+  return parent && !pushed.empty() && parent == pushed.back().get() && parent->domain == range.domain &&
+         std::count(parent->conditions.begin(), parent->conditions.end(), condition) > 0;
+}
+
 std::shared_ptr<Range> open(const char* domain, std::string name, std::shared_ptr<Range> parent) {
   auto range = std::make_shared<Range>();
   range->id = ++shared().rangeCount;
@@ -72,7 +80,7 @@ std::shared_ptr<Range> open(const char* domain, std::string name, std::shared_pt
   range->domain = domain ? domain : "";
   range->name = std::move(name);
   for (size_t index = 0; index < conditions().size(); index++) {
-    if (!std::regex_search(pathOf(range.get()), conditions()[index].path)) continue;
+    if (!inherits(*range, index) && !std::regex_search(pathOf(range.get()), conditions()[index].path)) continue;
     range->conditions.push_back(index);
     conditions()[index].openRanges++;
   }

@@ -5,6 +5,16 @@
 
 namespace gridtrace {
 
+std::string contentsOf(const std::string& path) {
+  std::string contents;
+  if (FILE* file = fopen(path.c_str(), "re")) {
+    char chunk[1 << 16];
+    while (const size_t bytes = fread(chunk, 1, sizeof chunk, file)) contents.append(chunk, bytes);
+    fclose(file);
+  }
+  return contents;
+}
+
 Settings::Settings(const std::string& given) : lines("\n" + given + "\n") {
   const std::string name = text("mode");
   mode = name == "footprint" ? Mode::kFootprint
@@ -23,13 +33,7 @@ Settings::Settings(const std::string& given) : lines("\n" + given + "\n") {
 
 std::string Settings::ofCommand() {
   const char* path = getenv("GRIDTRACE_RECORD");
-  FILE* file = path ? fopen(path, "re") : nullptr;
-  if (!file) return "";
-  std::string text;
-  char chunk[4096];
-  while (const size_t bytes = fread(chunk, 1, sizeof chunk, file)) text.append(chunk, bytes);
-  fclose(file);
-  return text;
+  return path ? contentsOf(path) : "";
 }
 
 std::vector<std::string> Settings::all(const std::string& key) const {

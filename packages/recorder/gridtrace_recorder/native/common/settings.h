@@ -7,6 +7,9 @@
 
 namespace gridtrace {
 
+// Empty where the file cannot be read.
+std::string contentsOf(const std::string& path);
+
 // kTimes records launches without their blocks, and kApply nothing.
 enum class Mode { kEnds, kStarts, kFootprint, kTimes, kApply };
 

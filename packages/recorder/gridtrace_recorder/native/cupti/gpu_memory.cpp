@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "../common/settings.h"
 #include "kernels.h"
 
 namespace gridtrace {
@@ -10,16 +11,6 @@ namespace {
 // 1 MiB, so that a copy of the program's own waits at most some 40 µs behind one of ours.
 constexpr uint64_t kWindowRows = 1 << 15;
 constexpr auto kEndingPatience = std::chrono::seconds(3);
-
-std::string contentsOf(const std::string& path) {
-  std::string contents;
-  if (FILE* file = fopen(path.c_str(), "re")) {
-    char chunk[1 << 16];
-    while (const size_t bytes = fread(chunk, 1, sizeof chunk, file)) contents.append(chunk, bytes);
-    fclose(file);
-  }
-  return contents;
-}
 
 }  // namespace
 

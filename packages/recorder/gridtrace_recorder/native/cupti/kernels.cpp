@@ -17,6 +17,15 @@ constexpr int kSettableAttributes[] = {cu::kMostDynamicSharedBytes, cu::kSharedC
                                        cu::kClusterWidth,           cu::kClusterHeight,  cu::kClusterDepth,
                                        cu::kClusterScheduling};
 
+// For questions and settings, which load nothing and are allowed under capture: they need no thread as `aside` does.
+void inContext(cu::Context context, const std::function<void()>& work) {
+  const bool wasInside = std::exchange(insideRecorder, true);
+  const bool pushed = DRIVER(cuCtxPushCurrent_v2)(context) == 0;
+  work();
+  if (pushed) DRIVER(cuCtxPopCurrent_v2)(&context);
+  insideRecorder = wasInside;
+}
+
 int attributeOf(cu::Function function, int attribute) {
   int value = 0;
   DRIVER(cuFuncGetAttribute)(&value, attribute, function);
@@ -99,7 +108,7 @@ void Kernel::readAttributes() {
 }
 
 const char* Kernel::orderHazard() {
-  if (attributeVersion_ != attributeVersion) aside(context_, [&] { readAttributes(); });
+  if (attributeVersion_ != attributeVersion) inContext(context_, [&] { readAttributes(); });
   return needsCluster_ ? "cluster" : codeHazard_;
 }
 
@@ -142,7 +151,7 @@ const Copy& Kernel::copy(const Recipe& recipe, bool& prepared) {
   Copy& copy = entry->second;
   if (copy.obstacle || copy.attributeVersion == attributeVersion) return copy;
   prepared = prepared || isNew;
-  aside(context_, [&] {
+  (copy.function ? inContext : aside)(context_, [&] {
     if (!copy.function) copy = load(recipe);
     if (copy.function && !giveAttributesTo(copy.function)) copy = {nullptr, "not-loaded", {}};
     copy.attributeVersion = attributeVersion;
@@ -154,8 +163,9 @@ int Kernel::blocksPerSm(uint32_t threads, uint32_t dynamicSharedBytes) {
   const auto [entry, isNew] = blocksPerSm_.try_emplace({threads, dynamicSharedBytes});
   int& blocks = entry->second;
   if (!isNew) return blocks;
-  aside(context_,
-        [&] { DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, function_, threads, dynamicSharedBytes); });
+  inContext(context_, [&] {
+    DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor)(&blocks, function_, threads, dynamicSharedBytes);
+  });
   return blocks;
 }
 

@@ -14,7 +14,8 @@ namespace gridtrace {
 inline std::mutex programMutex;
 
 // Runs the work on a thread of the recorder, and waits for it. There CUPTI sees the modules and graphs that are made,
-// and a capture that the calling thread has under way is not disturbed.
+// and a capture that the calling thread has under way is not disturbed. It takes 0.1 ms or more, which would show as a
+// gap in a recorded step.
 void aside(cu::Context context, const std::function<void()>& work);
 
 uint64_t hashOf(std::string_view bytes, uint64_t hash = 0xcbf29ce484222325);

@@ -241,28 +241,19 @@ void SplicedRecording::begin(Call& call, const Launch* launches, size_t count) {
 }
 
 void SplicedRecording::write(const Call& call, const Launch* launches, size_t count) {
-  std::string& list = scratch_ = "[";
+  scratch_.clear();
   for (size_t index = 0; index < count; index++) {
     const Launch& launch = launches[index];
     const Choice& choice = call.choices[index];
-    Json one;
-    one.add("kernel", launch.kernel->logged.id).add("grid", launch.grid).add("after", launch.after);
-    one.addUnlessZero("blocksPerSm", launch.kernel->blocksPerSm(launch.threads.volume(), launch.sharedBytes));
-    one.addUnlessZero("dependent", launch.dependent).addUnlessZero("stamped", choice.stamped);
-    one.addUnlessNull(choice.recorded ? "unstamped" : "leftOut", choice.reason);
-    one.addUnlessNull("hazard", launch.orderHazard());
-    if (choice.rule) one.add("rule", choice.rule->index);
-    one.appendTo(list += index > 0 ? "," : "");
+    scratch_.push_back({launch.kernel->logged.id, launch.after, launch.grid,
+                        launch.kernel->blocksPerSm(launch.threads.volume(), launch.sharedBytes), launch.dependent,
+                        choice.recorded, choice.stamped, choice.reason, launch.orderHazard(),
+                        choice.rule ? int64_t(choice.rule->index) : -1});
   }
-  Json line("call");
-  line.add("id", call.id)
-      .add("number", callCount_)
-      .add("site", call.site)
-      .addUnlessZero("range", ranges_.takeOpenRange());
-  line.addUnlessZero("turn", orders_.turn()).addUnlessZero("prepared", call.prepared);
-  if (call.graph) line.add("graph", call.graph->id).add("replay", call.graph->replays);
-  if (call.graph) line.addUnlessZero("ownCopyBytes", call.rowCount * sizeof(Row));
-  log_.add(line.addEncoded("launches", list += "]").add("issued", nowNs()));
+  const Graph* const graph = call.graph.get();
+  calls_.add({call.id, callCount_, call.site, ranges_.takeOpenRange(), orders_.turn(), nowNs(), call.prepared,
+              graph != nullptr, graph ? graph->id : 0, graph ? graph->replays : 0, call.rowCount * sizeof(Row), count},
+             scratch_.data());
   // A graph whose updates were not followed may no longer hold what it lists.
   const bool exact = !call.graph || !call.graph->obstacle();
   if (activity_) activity_->expect(call.id, exact ? count : std::min<size_t>(count, 1), !call.graph);
@@ -309,6 +300,7 @@ bool SplicedRecording::collect() {
   saveRuleCounts();
   bool outstanding = activity_ && activity_->collect();
   for (const auto& memory : memories()) outstanding = memory->collect(rowFile_) || outstanding;
+  calls_.write(log_);
   return outstanding;
 }
 

@@ -3,6 +3,7 @@
 
 #include "../common/recording.h"
 #include "activity.h"
+#include "call_log.h"
 #include "gpu_memory.h"
 #include "graphs.h"
 #include "orders.h"
@@ -62,12 +63,13 @@ class SplicedRecording : public Recording {
   const Stamps stamps_;
   Orders orders_;
   RowFile rowFile_;
+  CallLog calls_;
   std::optional<Activity> activity_;
   uint64_t kernelCount_ = 0, callCount_ = 0;
   std::set<uint64_t> rehearsedGraphs_;
   uint64_t rehearsedBlocks_ = 0;
   bool released_ = false;
-  std::string scratch_;
+  std::vector<LoggedLaunch> scratch_;
 
   std::mutex memoriesMutex_;
   std::map<cu::Context, std::shared_ptr<GpuMemory>> memories_;
