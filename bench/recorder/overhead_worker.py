@@ -10,7 +10,7 @@ import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from math import prod
 from pathlib import Path
 from statistics import median
@@ -28,6 +28,10 @@ from gridtrace_recorder.options import MOST_LAUNCHES, Options  # noqa: E402
 from gridtrace_recorder.session import attached_engine  # noqa: E402
 
 STEPS = 5
+# Its steps are timed together, from the host, so they must outlast a launch's way to the GPU.
+JAX_STEPS = 20
+# A batch outlasts the recorder's pause between two read-backs.
+HOST_BATCHES, HOST_LAUNCHES = 5, 5000
 CYCLES_PER_SECOND = 2e9
 # Every timed launch is stamped.
 OPTIONS = Options(launch_count=MOST_LAUNCHES, max_blocks=30_000_000)
@@ -54,8 +58,8 @@ def run_steps(name: str) -> tuple[float, Any]:
     if name == "jax":
         step().block_until_ready()
         began = time.perf_counter()
-        result = [step() for _ in range(STEPS - 1)][-1].block_until_ready()
-        return (time.perf_counter() - began) / (STEPS - 1) * 1e6, result
+        result = [step() for _ in range(JAX_STEPS - 1)][-1].block_until_ready()
+        return (time.perf_counter() - began) / (JAX_STEPS - 1) * 1e6, result
     for _ in range(STEPS):
         before, after = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
         torch.cuda._sleep(int((4 * host_seconds[name] + 0.002) * CYCLES_PER_SECOND))
@@ -67,11 +71,15 @@ def run_steps(name: str) -> tuple[float, Any]:
     return median(times), result
 
 
-def kernel_table(launches: Iterable[tuple[str, Any, float]]) -> list[Any]:
+def step_count(name: str) -> int:
+    return JAX_STEPS if name == "jax" else STEPS
+
+
+def kernel_table(launches: Iterable[tuple[str, Any, float]], count: int) -> list[Any]:
     times = defaultdict(list)
     for name, grid, us in launches:
         times[name, tuple(grid)].append(us)
-    return [[name, grid, len(all_us) / STEPS, sum(all_us) / len(all_us)] for (name, grid), all_us in times.items()]
+    return [[name, grid, len(all_us) / count, sum(all_us) / len(all_us)] for (name, grid), all_us in times.items()]
 
 
 def digest(result: Any) -> str:
@@ -79,44 +87,49 @@ def digest(result: Any) -> str:
     return hashlib.sha256(values.tobytes()).hexdigest()
 
 
-def timed(name: str) -> dict[str, Any]:
-    session: AbstractContextManager[list[Launch]] = recording() if SIDE == "recorded" else nullcontext([])
-    with session as launches:
+def plain(name: str) -> dict[str, Any]:
+    return {"us": run_steps(name)[0]}
+
+
+def recorded(name: str) -> dict[str, Any]:
+    with recording() as launches:
         us, result = run_steps(name)
+    count = step_count(name)
+    times = ((one.kernel.name, one.grid, (one.end_ns - one.start_ns) / 1000) for one in launches)
     return {
         "us": us,
         "sameResult": digest(result) == unrecorded[name],
-        "launches": len(launches) // STEPS,
-        "blocks": sum(prod(launch.grid) for launch in launches) // STEPS,
+        "launches": len(launches) // count,
+        "blocks": sum(prod(launch.grid) for launch in launches) // count,
         "unstamped": Counter(launch.unstamped for launch in launches if launch.unstamped),
-        "kernels": kernel_table((one.kernel.name, one.grid, (one.end_ns - one.start_ns) / 1000) for one in launches),
+        "kernels": kernel_table(times, count),
     }
 
 
 def profiled(name: str) -> dict[str, Any]:
     with profile(activities=[ProfilerActivity.CUDA]) as profiler:
-        us, result = run_steps(name)
+        us, _ = run_steps(name)
     with tempfile.TemporaryDirectory() as folder:
         profiler.export_chrome_trace(f"{folder}/trace.json")
         events = json.loads(Path(folder, "trace.json").read_text())["traceEvents"]
     kernels = (event for event in events if event.get("cat") == "kernel" and "spin_kernel" not in event["name"])
-    table = kernel_table((event["name"], event["args"]["grid"], event["dur"]) for event in kernels)
-    return {"us": us, "sameResult": digest(result) == unrecorded[name], "kernels": table}
+    times = ((event["name"], event["args"]["grid"], event["dur"]) for event in kernels)
+    return {"us": us, "kernels": kernel_table(times, step_count(name))}
 
 
-def host(kind: str) -> float:
-    """µs per launch of a kernel that is over before the next is issued."""
-    tools = {"idle": nullcontext, "recording": recording, "profiler": profile}
+def host(kind: str) -> list[float]:
+    """For each batch, µs per launch of a kernel that is over before the next is issued."""
+    tools = {"plain": nullcontext, "recording": recording, "profiler": profile}
     tool: Any = tools[kind]() if kind in tools else profile(activities=[ProfilerActivity.CUDA])
     tiny, times = torch.ones(8, device="cuda"), []
     with tool:
-        for _ in range(21):
+        for _ in range(HOST_BATCHES):
             torch.cuda.synchronize()
             began = time.perf_counter()
-            for _ in range(1000):
+            for _ in range(HOST_LAUNCHES):
                 tiny.neg_()
-            times.append((time.perf_counter() - began) * 1000)
-    return round(median(times), 2)
+            times.append((time.perf_counter() - began) / HOST_LAUNCHES * 1e6)
+    return times
 
 
 def about() -> dict[str, str]:
@@ -147,6 +160,7 @@ if __name__ == "__main__":
     steps = {name: WORKLOADS[name]() for name in NAMES}
     host_seconds = {name: warmed_up(name) for name in NAMES}
     unrecorded = {name: digest(steps[name]()) for name in NAMES}
-    requests: dict[str, Any] = {"about": about, "time": timed, "profile": profiled, "host": host}
+    timed = {"plain": plain, "recorded": recorded, "profiled": profiled}[SIDE]
+    requests: dict[str, Any] = {"about": about, "time": timed, "host": host}
     for request, *arguments in map(str.split, sys.stdin):
         print(json.dumps(requests[request](*arguments)), file=answers, flush=True)

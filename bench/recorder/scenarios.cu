@@ -1,6 +1,7 @@
 // Small programs with known launches, for test_on_gpu.py. Usage: scenarios NAME [HEADER_DUMP]
 #include <cuda_profiler_api.h>
 #include <nvtx3/nvToolsExt.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
@@ -103,6 +104,23 @@ int main(int, char** arguments) {
     spin<<<4, 64>>>(1000);
     nvtxRangePop();
     spin<<<5, 64>>>(1000);
+    const nvtxRangeId_t epoch = nvtxRangeStartA("epoch");
+    spin<<<6, 64>>>(1000);
+    const nvtxDomainHandle_t library = nvtxDomainCreateA("library");
+    nvtxEventAttributes_t gemm = {NVTX_VERSION, NVTX_EVENT_ATTRIB_STRUCT_SIZE};
+    gemm.messageType = NVTX_MESSAGE_TYPE_REGISTERED;
+    gemm.message.registered = nvtxDomainRegisterStringA(library, "gemm");
+    nvtxRangePushA("layer");
+    nvtxDomainRangePushEx(library, &gemm);
+    spin<<<7, 64>>>(1000);
+    nvtxDomainRangePop(library);
+    spin<<<8, 64>>>(1000);
+    nvtxRangePop();
+    nvtxRangeEnd(epoch);
+    spin<<<9, 64>>>(1000);
+  } else if (name == "loop") {
+    for (int launch = 0; launch < 5; launch++) lastWarpLate<<<1, 64>>>(1000);
+    for (int launch = 0; launch < 5 * 12; launch++) (launch % 5 ? spin : other)<<<10 + launch % 5, 64>>>(1000);
   } else if (name == "add") {
     timeAdd(20);
   } else {
@@ -110,6 +128,8 @@ int main(int, char** arguments) {
     if (name == "no-wait") return 7;
     GRIDTRACE_CHECK(cudaDeviceSynchronize());
     if (name == "abort") abort();
+    // The recorder dies with it, after time enough to read the stamps.
+    if (name == "killed") sleep(1), kill(0, SIGKILL);
     if (name == "reset") GRIDTRACE_CHECK(cudaDeviceReset());
     if (name == "fault") fault<<<1, 1>>>();
     if (name == "reset" || name == "interrupt") spin<<<4, 64>>>(name == "reset" ? 1000 : 4000000000);

@@ -107,6 +107,9 @@ def test_a_block_ends_with_its_last_warp(scenarios, tmp_path):
         ("graphs", ["--max-blocks", "7000"], 0, [*GRAPH_ROUND]),
         ("ranges", ["--profile-from-start", "off"], 0, [2, 3]),
         ("ranges", ["--nvtx-include", "step"], 0, [3, 4]),
+        ("ranges", ["--nvtx-include", "epoch"], 0, [6, 7, 8]),
+        ("ranges", ["--nvtx-include", "library@gemm/"], 0, [7]),
+        ("ranges", ["--nvtx-include", "layer/gemm", "--nvtx-include", "regex:st.*"], 0, [3, 4, 7]),
         ("no-wait", [], 7, [1, 2, 3]),
         ("reset", [], 0, [1, 2, 3, 4]),
         ("abort", [], 134, [1, 2, 3]),
@@ -116,6 +119,19 @@ def test_a_block_ends_with_its_last_warp(scenarios, tmp_path):
 def test_records_the_right_launches(scenarios, tmp_path, scenario, flags, status, sizes):
     assert record(tmp_path / "run.csv", *flags, "--", scenarios, scenario) == status
     assert sizes_in_sequence(tmp_path / "run.csv") == sizes
+
+
+def test_keeps_steady_steps_without_flags(scenarios, tmp_path):
+    subprocess.run([sys.executable, RECORDER, "--out", tmp_path / "run.csv", "--", scenarios, "loop"], check=True)
+    sizes = sizes_in_sequence(tmp_path / "run.csv")
+    assert len(sizes) >= 30 and sizes == [10, 11, 12, 13, 14] * (len(sizes) // 5)
+
+
+def test_finishes_what_a_killed_recorder_left(scenarios, tmp_path):
+    command = [sys.executable, RECORDER, "--out", tmp_path / "run.csv"]
+    assert subprocess.run([*command, "--", scenarios, "killed"], start_new_session=True).returncode == -9
+    subprocess.run([*command, "--finish", *tmp_path.iterdir()], check=True)
+    assert sizes_in_sequence(tmp_path / "run.csv") == [1, 2, 3]
 
 
 @pytest.mark.parametrize("flags", [[], ["--starts-only"]])

@@ -75,6 +75,7 @@ def _rms_norm(x: torch.Tensor) -> torch.Tensor:
 def _built(make: Callable[[], torch.nn.Module], compiled: bool = False) -> Any:
     with torch.device("cuda"):
         model = make().bfloat16()
+    torch.cuda.empty_cache()
     return torch.compile(model, mode="reduce-overhead") if compiled else model
 
 

@@ -120,7 +120,9 @@ def test_the_host_and_the_gpus_serial_number_are_not_in_the_dump(bench):
 def test_a_marked_step_does_not_wait_for_the_splicing(bench, in_process):
     step = "launch('a', 2); launch('b', 2, 3); replay(0)"
     count = "driver.mockPreparations()"
-    marked = f"before = {count}; driver.cuFuncSetAttribute(kernel('a', 0, 0), 8, 99_000); {step}; print({count} - before)"
+    marked = (
+        f"before = {count}; driver.cuFuncSetAttribute(kernel('a', 0, 0), 8, 99_000); {step}; print({count} - before)"
+    )
     warm_up = f"capture(0, c=4); {step}"
     if in_process:
         program = f"{IMPORTS}\nattach(); {warm_up}\nwith record('run.csv'): {marked}"
