@@ -84,8 +84,10 @@ int main(int, char** arguments) {
   } else if (name == "streams") {
     const cudaStream_t streams[] = {newStream(), newStream()};
     for (int launch = 0; launch < 4; launch++) spin<<<32, 64, 0, streams[launch % 2]>>>(20000000);
-  } else if (name == "graphs") {
-    const cudaStream_t stream = newStream();
+  } else if (name == "busy") {
+    while (cudaDeviceSynchronize() == cudaSuccess) spin<<<4000, 256>>>(2000000);
+  } else if (name == "graphs" || name == "graphs-per-thread") {
+    const cudaStream_t stream = name == "graphs" ? newStream() : cudaStreamPerThread;
     const cudaGraphExec_t graphs[] = {threeNodes(stream, 100), threeNodes(stream, 1000)};
     for (int replay = 0; replay < 4; replay++) {
       for (const cudaGraphExec_t graph : graphs) GRIDTRACE_CHECK(cudaGraphLaunch(graph, stream));

@@ -9,6 +9,7 @@ import statistics
 import struct
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -119,6 +120,18 @@ def test_a_block_ends_with_its_last_warp(scenarios, tmp_path):
 def test_records_the_right_launches(scenarios, tmp_path, scenario, flags, status, sizes):
     assert record(tmp_path / "run.csv", *flags, "--", scenarios, scenario) == status
     assert sizes_in_sequence(tmp_path / "run.csv") == sizes
+
+
+@pytest.mark.parametrize("scenario", ["graphs", "graphs-per-thread"])
+def test_graphs_on_a_gpu_that_others_use(scenarios, tmp_path, scenario):
+    paths = [tmp_path / f"run{number}.csv" for number in range(16)]
+    with subprocess.Popen([scenarios, "busy"]) as other, ThreadPoolExecutor(8) as pool:
+        try:
+            statuses = list(pool.map(lambda path: record(path, "--", scenarios, scenario), paths))
+        finally:
+            other.kill()
+    assert statuses == [0] * len(paths)
+    assert [sizes_in_sequence(path) for path in paths] == [GRAPH_ROUND * 4] * len(paths)
 
 
 def test_keeps_steady_steps_without_flags(scenarios, tmp_path):

@@ -206,15 +206,11 @@ class _Joiner:
 def _copies(lines: dict[str, list[Line]]) -> list[Copy]:
     calls = {line["id"]: line for line in (*lines["call"], *lines["copy"])}
     copies = []
-    for line in sorted(lines["copied"], key=lambda line: -line["start"]):
-        call = calls.get(line["call"])
-        if call and line["kind"] == "device-to-device" and call.get("ownCopyBytes") == line["bytes"]:
-            # The last copy of a replay took its stamps away.
-            del call["ownCopyBytes"]
-        elif call:
+    for line in sorted(lines["copied"], key=lambda line: line["start"]):
+        if call := calls.get(line["call"]):
             place = (line["device"], line["stream"], line["start"], line["end"])
             copies.append(Copy(line["kind"], line["bytes"], *place, call["issued"], call.get("range"), call["number"]))
-    return copies[::-1]
+    return copies
 
 
 def _read(path: Path, file_rows: int) -> ProcessLog:

@@ -48,6 +48,7 @@ std::atomic<uint32_t> nextId{1};
 std::atomic<int> preparations;
 thread_local cu::Context current, pushedOver;
 thread_local uint32_t correlation;
+thread_local int openCallbacks;
 std::map<cu::Stream, Graph*> captures;
 std::mutex recordsMutex;
 // Both kinds take the room of the larger.
@@ -59,12 +60,17 @@ int call(const char* name, Arguments arguments, Body body) {
   const uint32_t id = std::find(kCallbackNames.begin(), kCallbackNames.end(), name) - kCallbackNames.begin();
   int result = 0;
   cupti::ApiCall api = {cupti::kEnter, name, &arguments, &result, nullptr, current, 0, nullptr, nextId++};
-  if (enabled[id]) subscriber(nullptr, cupti::kDriverApi, id, &api);
+  const auto report = [&] {
+    openCallbacks++;
+    if (enabled[id]) subscriber(nullptr, cupti::kDriverApi, id, &api);
+    openCallbacks--;
+  };
+  report();
   const uint32_t outer = correlation;
   correlation = outer ? outer : api.correlation;
   result = body(arguments);
   api.site = 1;
-  if (enabled[id]) subscriber(nullptr, cupti::kDriverApi, id, &api);
+  report();
   correlation = outer;
   return result;
 }
@@ -82,6 +88,8 @@ void resource(uint32_t id, cu::Context context, const Module* module = nullptr) 
 
 template <typename Record>
 void trace(const Record& record) {
+  // On a real GPU, work that is issued from within a callback faults now and then.
+  if (openCallbacks > 0) abort();
   const std::lock_guard lock(recordsMutex);
   if (tracing) memcpy(static_cast<void*>(&records.emplace_back()), &record, sizeof record);
 }

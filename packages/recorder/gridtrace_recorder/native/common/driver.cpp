@@ -1,8 +1,10 @@
 #include "driver.h"
 
 #include <dlfcn.h>
+#include <signal.h>
 
 #include <cstdio>
+#include <thread>
 
 namespace gridtrace {
 namespace {
@@ -15,6 +17,15 @@ void* driverSymbol(const char* name) {
   static void* const library = dlopen("libcuda.so.1", RTLD_LAZY);
   void* const symbol = library ? dlsym(library, name) : nullptr;
   return symbol ? symbol : reinterpret_cast<void*>(missing);
+}
+
+void startRecorderThread(std::function<void()> work) {
+  // A thread inherits its mask.
+  sigset_t all, before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  std::thread(std::move(work)).detach();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void becomeRecorderThread(cu::Context context) {

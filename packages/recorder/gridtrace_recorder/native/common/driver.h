@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 namespace gridtrace {
@@ -161,6 +162,8 @@ void* driverSymbol(const char* name);
 // CUPTI and the Sanitizer API also report what the recorder does itself. Such callbacks are ignored.
 inline thread_local bool insideRecorder = false;
 
+// The thread is detached, and gets none of the program's signals.
+void startRecorderThread(std::function<void()> work);
 // Makes this one of the recorder's own threads, whose calls do not break a graph capture in another.
 void becomeRecorderThread(cu::Context context);
 

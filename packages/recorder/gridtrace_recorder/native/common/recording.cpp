@@ -1,6 +1,5 @@
 #include "recording.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -39,12 +38,7 @@ Recording::Recording(const Settings& settings)
 }
 
 void Recording::start() {
-  // The thread inherits this mask, so the program's signals go to the program's threads.
-  sigset_t all, before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
-  std::thread(&Recording::collectUntilFinished, this).detach();
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  startRecorderThread([this] { collectUntilFinished(); });
 }
 
 void Recording::collectUntilFinished() {

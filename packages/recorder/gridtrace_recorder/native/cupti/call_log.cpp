@@ -20,8 +20,7 @@ Json jsonOf(const LoggedCall& call, const LoggedLaunch* launches) {
   Json line("call");
   line.add("id", call.id).add("number", call.number).add("site", call.site).add("issued", call.issuedNs);
   line.addUnlessZero("range", call.range).addUnlessZero("turn", call.turn).addUnlessZero("prepared", call.prepared);
-  if (call.isGraph)
-    line.add("graph", call.graph).add("replay", call.replay).addUnlessZero("ownCopyBytes", call.ownCopyBytes);
+  if (call.isGraph) line.add("graph", call.graph).add("replay", call.replay);
   return line.addEncoded("launches", list += "]");
 }
 

@@ -23,7 +23,7 @@ struct LoggedLaunch {
 struct LoggedCall {
   uint64_t id, number, site, range, turn, issuedNs;
   bool prepared, isGraph;
-  uint64_t graph, replay, ownCopyBytes;
+  uint64_t graph, replay;
   size_t launchCount;
 };
 

@@ -1,9 +1,10 @@
 #include "gpu_memory.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "../common/settings.h"
-#include "kernels.h"
+#include "aside.h"
 
 namespace gridtrace {
 namespace {

@@ -1,6 +1,5 @@
 #include "kernels.h"
 
-#include <thread>
 #include <utility>
 
 namespace gridtrace {
@@ -17,15 +16,6 @@ constexpr int kSettableAttributes[] = {cu::kMostDynamicSharedBytes, cu::kSharedC
                                        cu::kClusterWidth,           cu::kClusterHeight,  cu::kClusterDepth,
                                        cu::kClusterScheduling};
 
-// For questions and settings, which load nothing and are allowed under capture: they need no thread as `aside` does.
-void inContext(cu::Context context, const std::function<void()>& work) {
-  const bool wasInside = std::exchange(insideRecorder, true);
-  const bool pushed = DRIVER(cuCtxPushCurrent_v2)(context) == 0;
-  work();
-  if (pushed) DRIVER(cuCtxPopCurrent_v2)(&context);
-  insideRecorder = wasInside;
-}
-
 int attributeOf(cu::Function function, int attribute) {
   int value = 0;
   DRIVER(cuFuncGetAttribute)(&value, attribute, function);
@@ -40,13 +30,6 @@ void* valueOf(void** extra, uintptr_t key) {
 }
 
 }  // namespace
-
-void aside(cu::Context context, const std::function<void()>& work) {
-  std::thread([&] {
-    becomeRecorderThread(context);
-    work();
-  }).join();
-}
 
 // FNV-1a.
 uint64_t hashOf(std::string_view bytes, uint64_t hash) {
@@ -121,13 +104,13 @@ Copy Kernel::load(const Recipe& recipe) const {
   try {
     const Spliced spliced = splice(KernelCode(*image_->cubin, symbol), recipe, addressOf);
     // A copy stays loaded as long as its context, since launches and graphs may still hold it.
-    loadingCopy = true;
     cu::Module module;
     cu::Function function;
-    if (DRIVER(cuModuleLoadData)(&module, spliced.image.data()) != 0 ||
-        DRIVER(cuModuleGetFunction)(&function, module, symbol.c_str()) != 0) {
-      throw Obstacle{"not-loaded"};
-    }
+    loadingCopy = true;
+    const bool loaded = DRIVER(cuModuleLoadData)(&module, spliced.image.data()) == 0 &&
+                        DRIVER(cuModuleGetFunction)(&function, module, symbol.c_str()) == 0;
+    loadingCopy = false;
+    if (!loaded) throw Obstacle{"not-loaded"};
     return {function, nullptr, spliced.parameters};
   } catch (const Obstacle& found) {
     return {nullptr, found.cause, {}};

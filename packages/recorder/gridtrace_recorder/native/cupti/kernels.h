@@ -1,22 +1,17 @@
 // The program's kernels, and the spliced copies that run in their place. All of it is guarded by `programMutex`.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <mutex>
 
 #include "../splice/splice.h"
+#include "aside.h"
 #include "modules.h"
 
 namespace gridtrace {
 
 // Held while a callback decides on a launch, but never during the launch.
 inline std::mutex programMutex;
-
-// Runs the work on a thread of the recorder, and waits for it. There CUPTI sees the modules and graphs that are made,
-// and a capture that the calling thread has under way is not disturbed. It takes 0.1 ms or more, which would show as a
-// gap in a recorded step.
-void aside(cu::Context context, const std::function<void()>& work);
 
 uint64_t hashOf(std::string_view bytes, uint64_t hash = 0xcbf29ce484222325);
 

@@ -30,6 +30,20 @@ void runUntouched(Choice& choice, const char* cause) {
   choice.copy = nullptr;
 }
 
+// Queues the copy of a replay's stamps behind it, and returns the event that follows the copy, or null. The handle of
+// the per-thread stream means another stream on the recorder's thread, so each side waits for the other's event.
+cu::Event copyRowsAway(const Call& call, cu::Stream stream) {
+  cu::Event event = nullptr;
+  if (DRIVER(cuEventCreate)(&event, cu::kEventWithoutTiming) != 0) return nullptr;
+  bool queued = DRIVER(cuEventRecord)(event, stream) == 0;
+  aside(call.context, [&] {
+    queued = queued && DRIVER(cuStreamWaitEvent)(stream, event, 0) == 0 &&
+             DRIVER(cuMemcpyDtoDAsync_v2)(call.rows, call.rowsOfGraph, call.rowCount * sizeof(Row), stream) == 0 &&
+             DRIVER(cuEventRecord)(event, stream) == 0;
+  });
+  return queued && DRIVER(cuStreamWaitEvent)(stream, event, 0) == 0 ? event : nullptr;
+}
+
 }  // namespace
 
 SplicedRecording::SplicedRecording(const Settings& settings)
@@ -252,7 +266,7 @@ void SplicedRecording::write(const Call& call, const Launch* launches, size_t co
   }
   const Graph* const graph = call.graph.get();
   calls_.add({call.id, callCount_, call.site, ranges_.takeOpenRange(), orders_.turn(), nowNs(), call.prepared,
-              graph != nullptr, graph ? graph->id : 0, graph ? graph->replays : 0, call.rowCount * sizeof(Row), count},
+              graph != nullptr, graph ? graph->id : 0, graph ? graph->replays : 0, count},
              scratch_.data());
   // A graph whose updates were not followed may no longer hold what it lists.
   const bool exact = !call.graph || !call.graph->obstacle();
@@ -267,13 +281,8 @@ void SplicedRecording::end(const Call& call, cu::Stream stream, bool succeeded) 
     return call.memory->failed(call.id);
   }
   if (!call.graph || call.rowCount == 0) return;
-  cu::Event copied = nullptr;
-  if (DRIVER(cuMemcpyDtoDAsync_v2)(call.rows, call.rowsOfGraph, call.rowCount * sizeof(Row), stream) == 0 &&
-      DRIVER(cuEventCreate)(&copied, cu::kEventWithoutTiming) == 0 && DRIVER(cuEventRecord)(copied, stream) == 0) {
-    call.memory->finished(call.id, copied);
-  } else {
-    call.memory->failed(call.id);
-  }
+  if (const cu::Event copied = copyRowsAway(call, stream)) return call.memory->finished(call.id, copied);
+  call.memory->failed(call.id);
 }
 
 void SplicedRecording::beginCopy(uint32_t call) {
