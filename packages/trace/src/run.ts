@@ -79,6 +79,9 @@ export interface Range {
   source?: string;
 }
 
+/** The name of the range that torch.profiler puts around each step. */
+export const PROFILER_STEP = /^ProfilerStep\b/;
+
 export const COPY_KINDS = ["host-to-device", "device-to-host", "device-to-device", "peer", "memset"] as const;
 
 export interface Copy {

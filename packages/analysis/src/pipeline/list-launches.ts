@@ -1,4 +1,4 @@
-import { NONE, type Range, type Run, type Warning } from "@gridtrace/trace";
+import { NONE, PROFILER_STEP, type Range, type Run, type Warning } from "@gridtrace/trace";
 import { estimateLaunch, type LaunchEstimate } from "../occupancy/index.ts";
 import type { Launch } from "./result.ts";
 
@@ -13,7 +13,7 @@ export function operatorOf(ranges: readonly Range[], index: number): Range | und
     if (range.kind === "operator") return range;
     range = range.parent === null ? undefined : ranges[range.parent];
   }
-  return ranges[index]?.name.startsWith("ProfilerStep#") ? undefined : ranges[index];
+  return PROFILER_STEP.test(ranges[index]?.name ?? "") ? undefined : ranges[index];
 }
 
 /** A name that all launches have, as from an NVTX range around the whole step, tells none of them from another. */

@@ -1,8 +1,6 @@
 // Compute Sanitizer's patches slow kernels. Release 1.1 always recorded with them, and `record --sanitizer` still does.
-import { type AlignedTrace, formatCount, formatPercent, type Warning } from "@gridtrace/trace";
+import { type AlignedTrace, formatCount, formatPercent, WARP_SIZE, type Warning } from "@gridtrace/trace";
 import { max } from "d3-array";
-
-const WARP_THREADS = 32;
 
 /**
  * An SM runs the patches of its warps one after another, so their cost is per warp and SM. The figures were measured on
@@ -39,7 +37,7 @@ export function recordingCost({ meta, smid, start, end, unit, firstWave }: Align
   if (!isPatched || !threads || !smid || unit !== "ns") return null;
   // The starts of a single wave say nothing of how long it ran.
   if (!end && !firstWave.includes(0)) return null;
-  const warpsPerSm = blocksOnBusiestSm(smid) * Math.ceil((threads[0] * threads[1] * threads[2]) / WARP_THREADS);
+  const warpsPerSm = blocksOnBusiestSm(smid) * Math.ceil((threads[0] * threads[1] * threads[2]) / WARP_SIZE);
   const addedNs = warpsPerSm * PATCHES[end ? "ends" : "starts"].nsPerWarp;
   return { warpsPerSm, addedNs, share: addedNs / Math.max(max(end ?? start) ?? 0, 1) };
 }

@@ -1,3 +1,4 @@
+import { PROFILER_STEP } from "@gridtrace/trace";
 import { groups, sum } from "d3-array";
 import { countBelow, median } from "../numeric/index.ts";
 import { lengthOf, type Sequence, type StepInput, type StepRange, type StepSource, type Stretch } from "./model.ts";
@@ -13,7 +14,6 @@ export interface Marking {
 
 type NamedStretch = Stretch & { name: string };
 
-const PROFILER_STEP = /^ProfilerStep\b/;
 const STEP_NAME = /(?<![a-z])(step|iter(ation)?)(?![a-z])/i;
 const LAYER_NAME = /(?:layer|block)s?\D{0,2}(\d*)/i;
 const LOOP_NAME = /main|loop|train|epoch|bench|generate/i;

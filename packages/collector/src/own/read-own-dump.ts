@@ -1,5 +1,14 @@
 // gridtrace's own dumps say what their launches, clocks and units are, so nothing here is inferred from the values.
-import { type Dump, dumpOf, launchOfBlocks, quoted, type Range, type RangeIndex, Refusal } from "@gridtrace/trace";
+import {
+  type Dump,
+  dumpOf,
+  launchOfBlocks,
+  PROFILER_STEP,
+  quoted,
+  type Range,
+  type RangeIndex,
+  Refusal,
+} from "@gridtrace/trace";
 import { group } from "d3-array";
 import { atLine, headLines, LineCursor, lineChunks } from "../bytes/lines.ts";
 import type { Source } from "../bytes/source.ts";
@@ -146,7 +155,7 @@ function addRecording(run: RunParts, recording: Recording, groups: Group[], log:
   for (const { base, rangeId, ...copy } of copies) {
     run.copies.push({ item: { ...copy, range: keepRange(rangeId) }, meta: base, file: "" });
   }
-  for (const [id, { name }] of ranges) if (name.startsWith("ProfilerStep#")) keepRange(id);
+  for (const [id, { name }] of ranges) if (PROFILER_STEP.test(name)) keepRange(id);
   const lost = [...context.records.warnings, ...lostFromRecording(recording, rowless)];
   const traces = run.launches.slice(first).flatMap(({ item }) => item.blocks ?? []);
   for (const { warnings } of traces.length > 0 ? traces : [run]) warnings.push(...lost);

@@ -1,11 +1,9 @@
 // What the host was doing when it issued each kernel and copy.
-import { NONE, nameWithoutPaths, type Range, type RangeIndex, type RunBuilder } from "@gridtrace/trace";
+import { NONE, nameWithoutPaths, PROFILER_STEP, type Range, type RangeIndex, type RunBuilder } from "@gridtrace/trace";
 import { greatest, sum } from "d3-array";
 import { Intervals } from "./intervals.ts";
 
 export type RangeLabel = Pick<Range, "kind" | "name" | "shapes">;
-
-export const PROFILER_STEP = /^ProfilerStep#\d+$/;
 
 export class HostThread {
   /** Labelled by indices from {@link Host.labelOf}. */

@@ -1,6 +1,7 @@
 import type { RangeIndex, RunBuilder } from "@gridtrace/trace";
+import { PROFILER_STEP } from "@gridtrace/trace";
 import { Calls } from "./calls.ts";
-import { Host, PROFILER_STEP, type RangeLabel } from "./host.ts";
+import { Host, type RangeLabel } from "./host.ts";
 import { checkEventCount } from "./profile-dump.ts";
 import type { SqliteFile } from "./sqlite.ts";
 import { shapesOf } from "./torch-text.ts";

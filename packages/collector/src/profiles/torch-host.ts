@@ -1,6 +1,6 @@
-import { NONE, type Range } from "@gridtrace/trace";
+import { NONE, PROFILER_STEP, type Range } from "@gridtrace/trace";
 import { Column } from "./column.ts";
-import { Host, type HostRange, type HostThread, PROFILER_STEP } from "./host.ts";
+import { Host, type HostRange, type HostThread } from "./host.ts";
 import { shapesOf, sourceLineOf } from "./torch-text.ts";
 
 export type Args = Record<string, unknown>;
