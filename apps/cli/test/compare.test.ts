@@ -67,24 +67,24 @@ test("a gate exits with 2 where it cannot judge, and still prints the comparison
 test("prints a summary for CI, with the gate's outcome first", () => {
   const { status, stdout } = gridtrace([
     "compare",
-    "h200-layer-graph",
-    "h200-layer-eager",
+    "h100-layer-graph",
+    "h100-layer-eager",
     "--fail-above",
     "3%",
     "--markdown",
   ]);
   expect(stdout).toMatch(
-    /^### .*\n\n\*\*Failed: B's time is \+1,?01\d.*Gaps between kernels \+2\.27 ms.*\| kernel, per step \|/s,
+    /^### .*\n\n\*\*Failed: B's time is \+180\.4%.*Gaps between kernels \+393 µs.*\| kernel, per step \|/s,
   );
   expect(status).toBe(3);
 });
 
 test("fails a recorded layer whose every stamp is stretched by 10%", () => {
   const path = join(scratchDir(), "slower.csv");
-  const zero = 1798606647614000000n;
+  const zero = 1798615953315000000n;
   const stretched = (stamp) => String(zero + ((BigInt(stamp) - zero) * 11n) / 10n);
-  writeFileSync(path, captureText("h200/layer-eager").replace(/(?<=[,=])\d{19}\b/g, stretched));
-  const { status, stdout } = gridtrace(["compare", "h200-layer-eager", path, "--fail-above", "3%", "--json"]);
+  writeFileSync(path, captureText("h100/layer-eager").replace(/(?<=[,=])\d{19}\b/g, stretched));
+  const { status, stdout } = gridtrace(["compare", "h100-layer-eager", path, "--fail-above", "3%", "--json"]);
   expect(JSON.parse(stdout).comparison.overall.ratio).toBeCloseTo(1.1, 2);
   expect(status).toBe(3);
 });

@@ -1,10 +1,11 @@
 // What the commands say of PyTorch programs that were recorded on real GPUs.
+import { join } from "node:path";
 import { resultsOf } from "@gridtrace/analysis";
 import { compareRuns } from "@gridtrace/analysis/comparison";
 import { beforeAll, describe, expect, test } from "vitest";
 import { formatRun } from "../src/analyze/words.ts";
 import { analyzeFile } from "../src/input/load-run.ts";
-import { gridtrace } from "./run-cli.ts";
+import { gridtrace, ROOT } from "./run-cli.ts";
 
 const load = async (id) => resultsOf(await analyzeFile(id));
 const textOf = (run, flags = {}) => formatRun(run, flags).replace(/\s+/g, " ");
@@ -13,12 +14,13 @@ const codesOf = ({ launches }) => [...new Set(launches.flatMap(({ warnings }) =>
 describe("a transformer layer", { timeout: 120_000 }, () => {
   let [eager, graph] = [];
   beforeAll(async () => {
-    [eager, graph] = [await load("h200-layer-eager"), await load("h200-layer-graph")];
+    [eager, graph] = [await load("h100-layer-eager"), await load("h100-layer-graph")];
   }, 120_000);
 
   test("is said to be slowed only where the earlier recorder patched it", async () => {
     expect([codesOf(eager), codesOf(graph)]).toEqual([["persistent-wave"], ["persistent-wave"]]);
-    expect(codesOf(await load("h100-layer-eager"))).toContain("recording-slowed");
+    const ofRelease1 = join(ROOT, "apps/cli/test/fixtures/v1/recording.csv.gz");
+    expect(codesOf(await load(ofRelease1))).toContain("recording-slowed");
   });
 
   test("has waits between its kernels that are called an upper bound", () => {
@@ -44,7 +46,7 @@ describe("a transformer layer", { timeout: 120_000 }, () => {
   });
 
   test("does not take the range around the whole step for an operator", () => {
-    expect(textOf(eager)).toContain("aten::addmm 68%");
+    expect(textOf(eager)).toContain("aten::addmm 67%");
     expect(textOf(graph)).not.toMatch(/operator/i);
     const addmm = compareRuns(eager, graph).operators.find(({ operator }) => operator === "aten::addmm");
     expect(addmm.perStep).toEqual([4, 4]);
@@ -52,7 +54,7 @@ describe("a transformer layer", { timeout: 120_000 }, () => {
 });
 
 test("whatif finds FlashAttention's tail among a Llama layer's kernels", { timeout: 120_000 }, () => {
-  expect(gridtrace(["whatif", "h200-llama-layer"]).stdout).toMatch(
+  expect(gridtrace(["whatif", "h100-llama-layer"]).stdout).toMatch(
     /Answer +flash_fwd_kernel: Reordering.* 1\.4\dx faster/s,
   );
 });

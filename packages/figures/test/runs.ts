@@ -40,7 +40,7 @@ export async function oneOfEachRunFigure() {
   const only = { "layer-eager": ["timeline", "kernel-time", "sm-time"], "uneven-before": ["whatif"] };
   const isWanted = (name, { id }) => only[name]?.includes(id) ?? !byId.has(id);
   for (const name of ["layer-eager", "uneven-before", "2d-random", "printf", "warps-free"]) {
-    const run = await captured(name, name === "layer-eager" ? "h200" : "h100");
+    const run = await captured(name);
     for (const figure of runFigures(run)) if (isWanted(name, figure)) byId.set(figure.id, figure);
   }
   return [...byId.values()];

@@ -238,4 +238,4 @@ def _read(path: Path, file_rows: int) -> ProcessLog:
 
 def read_logs(folder: Path, file_rows: int) -> list[ProcessLog]:
     """One for each process that used CUDA."""
-    return [_read(path, file_rows) for path in sorted(folder.iterdir()) if _LOG_FILE.fullmatch(path.name)]
+    return [_read(path, file_rows) for path in sorted(folder.glob("*.log")) if _LOG_FILE.fullmatch(path.name)]

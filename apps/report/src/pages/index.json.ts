@@ -7,7 +7,7 @@ import { loadRun } from "../study/runs.ts";
 printFinding({
   values: {},
   figures: {
-    timeline: libraryTimeline(await loadRun("h200-library-kernels")),
+    timeline: libraryTimeline(await loadRun("h100-library-kernels")),
     overview: overviewFigure(await loadRun("h100-2d-random")),
   },
   claims: {},

@@ -3,7 +3,7 @@ import { shortKernelNames } from "@gridtrace/trace";
 import { figureOf, known } from "./finding.ts";
 import type { BundledRun } from "./runs.ts";
 
-/** The kernels of the run h200-library-kernels, each with a part of the name under which it ships. */
+/** The kernels of the run h100-library-kernels, each with a part of the name under which it ships. */
 export const LIBRARIES = [
   { title: "cuBLAS GEMM", kernel: /nvjet/ },
   { title: "FlashAttention-2", kernel: /flash_fwd/ },

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { readStored } from "./stored-results.ts";
 
 const us = z.number().positive();
-const kernels = z.array(z.object({ profilerUs: us, recordedUs: us }));
+/** A copy within a graph can be a kernel to torch.profiler, and is then none in the recording. */
+const kernels = z.array(z.object({ profilerUs: us, recordedUs: us.nullable() }));
 
 const schema = z.object({
   hostUsPerLaunch: z.object({ plain: us, recording: us, profiler: us }),
@@ -23,7 +24,7 @@ const schema = z.object({
 
 export const overhead = readStored(
   { name: "file of recording costs", version: 2, schema },
-  "recorder/h200-overhead.json",
+  "recorder/h100-overhead.json",
 );
 
 /** The whole programs among its workloads. The rest are single operators and layers. */
@@ -55,4 +56,4 @@ export const programs = Object.entries(TITLES).flatMap(([name, title]) =>
 /** How much longer each kernel of 20 µs or more is in a recording than under torch.profiler, as a share. */
 export const longKernelCosts = overhead.workloads
   .flatMap(({ longKernels }) => longKernels)
-  .map(({ recordedUs, profilerUs }) => recordedUs / profilerUs - 1);
+  .flatMap(({ recordedUs, profilerUs }) => (recordedUs === null ? [] : recordedUs / profilerUs - 1));

@@ -50,8 +50,8 @@ test("the Fermi figure credits Pai in its badges and its BibTeX", async () => {
 });
 
 test.each([
-  ["findings/library-kernels", "h200-library-kernels-timeline", "kernel", /^(cuBLAS|cuDNN|FlashAttention)/],
-  ["index", "h200-library-kernels-timeline", "kernel", /^(cuBLAS|cuDNN|FlashAttention)/],
+  ["findings/library-kernels", "h100-library-kernels-timeline", "kernel", /^(cuBLAS|cuDNN|FlashAttention)/],
+  ["index", "h100-library-kernels-timeline", "kernel", /^(cuBLAS|cuDNN|FlashAttention)/],
   ["findings/kernel-sharing", "h100-sharing-queue-timeline", "lane", /^(First|Second) stream$/],
   ["findings/kernel-sharing", "h100-sharing-priority-timeline", "lane", /^(First|Second) stream$/],
 ])("on %s, the figure %s names each %s as the text does", async (name, key, column, pattern) => {

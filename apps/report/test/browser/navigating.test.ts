@@ -56,7 +56,7 @@ test("no two downloads share a name", async () => {
 });
 
 test("the sidebar lists no run, and the keyboard is in a run's viewer after three Tabs", async () => {
-  const page = await open("runs/h200-layer-eager.html");
+  const page = await open("runs/h100-layer-eager.html");
   expect(await page.locator("#observablehq-sidebar a[href*='runs/']").count()).toBe(0);
   await page.locator("gt-viewer[data-state=ready]").waitFor();
   for (const key of ["Tab", "Tab", "Enter", "Tab"]) await page.keyboard.press(key);

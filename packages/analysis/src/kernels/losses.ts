@@ -11,7 +11,7 @@ export const WORTH_A_LOOK = 0.02;
 /** One wait that is this much of them all is a cause of its own, such as start-up or loading data. */
 const DOMINANT_WAIT = 0.2;
 
-/** What the tool that made a file adds to a loss, by its producer: data/recorder/h200-overhead.json has the sizes. */
+/** What the tool that made a file adds to a loss, by its producer: data/recorder/h100-overhead.json has the sizes. */
 const CAVEATS: Readonly<Record<string, Partial<Record<LossKind, string>>>> = {
   "torch.profiler": { host: " The profiler slows the host, so this is an upper bound." },
   recorder: {

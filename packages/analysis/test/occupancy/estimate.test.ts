@@ -14,7 +14,7 @@ const shape = (threads, registers, sharedBytes, blocks = 1) => ({
 test.each(["layer-eager", "library-kernels", "llama-layer"])(
   "blocks per SM are those that the occupancy API gave in %s",
   async (name) => {
-    const bytes = readFileSync(new URL(`../../../../data/h200/${name}.csv.gz`, import.meta.url));
+    const bytes = readFileSync(new URL(`../../../../data/h100/${name}.csv.gz`, import.meta.url));
     const { run } = await readDump({ name, bytes });
     const known = run.shapes.filter(({ blocksPerSm }) => blocksPerSm !== undefined);
     expect(known.length).toBeGreaterThan(3);

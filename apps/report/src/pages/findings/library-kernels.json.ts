@@ -7,10 +7,10 @@ import { LIBRARIES, libraryTimeline } from "../../study/libraries.ts";
 import { longKernelCosts, overhead, programs } from "../../study/recording-cost.ts";
 import { type BundledRun, loadRun } from "../../study/runs.ts";
 
-const library = await loadRun("h200-library-kernels");
-const eager = await loadRun("h200-layer-eager");
-const graph = await loadRun("h200-layer-graph");
-const llama = await loadRun("h200-llama-layer");
+const library = await loadRun("h100-library-kernels");
+const eager = await loadRun("h100-layer-eager");
+const graph = await loadRun("h100-layer-graph");
+const llama = await loadRun("h100-llama-layer");
 
 /** What the recorder was meant to stay under: for a kernel of 20 µs or more, and for a step. */
 const LIMITS = { kernel: 0.08, step: 0.05 };
@@ -104,11 +104,9 @@ printFinding({
     ),
     "The layer's capture holds one pass, and so one attention kernel.":
       graph.launches.filter(({ kernel }) => kernel?.includes("sdpa")).length === 1,
-    "The layer's kernels take nearly as long eager as in a graph.":
-      Math.abs(kernelTime(eager) / kernelTime(graph) - 1) < 0.02,
-    "Recording costs the host more than torch.profiler does.": host.recording > host.profiler,
-    "Outside training, every recorded result was bit-identical.": overhead.workloads.every(
-      ({ name, sameResult }) => sameResult ?? name.includes("training"),
+    "Recording costs the host less than torch.profiler does.": host.recording < host.profiler,
+    "Outside training and decode, every recorded result was bit-identical.": overhead.workloads.every(
+      ({ name, sameResult }) => sameResult ?? /training|decode/.test(name),
     ),
   },
 });
