@@ -98,7 +98,7 @@ def measure(name: str, workers: dict[str, Worker]) -> dict[str, Any]:
 
 def host_costs(workers: dict[str, Worker]) -> dict[str, dict[str, float]]:
     """Other work on the machine only ever adds to these, so the least is the best estimate."""
-    times = defaultdict(list)
+    times: dict[str, list[float]] = defaultdict(list)
     for _ in range(ROUNDS):
         for tool, side in HOST_TOOLS.items():
             times[tool] += workers[side].ask("host", tool)
@@ -109,7 +109,7 @@ def host_costs(workers: dict[str, Worker]) -> dict[str, dict[str, float]]:
 
 
 def main(out: Path, wanted: list[str]) -> None:
-    result = json.loads(out.read_text()) if wanted else {"formatVersion": 2, "rounds": ROUNDS}
+    result: dict[str, Any] = json.loads(out.read_text()) if wanted else {"formatVersion": 2, "rounds": ROUNDS}
     workloads = {workload["name"]: workload for workload in result.pop("workloads", [])}
     for batch in BATCHES:
         groups = [names for names in batch if not wanted or set(names) & set(wanted)]
