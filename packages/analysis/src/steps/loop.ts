@@ -5,6 +5,7 @@ import { lastRepeat, longestRepeat, type Repeat } from "./exact-repeat.ts";
 import { looseRepeat } from "./loose-repeat.ts";
 import { lengthOf, type Sequence, type Stretch } from "./model.ts";
 import { kernelTimeOf, likeness } from "./sequence.ts";
+import { allowingSwaps } from "./swapped-kernels.ts";
 
 /** A stretch that repeats, and the launches in it that stand at the same place of each pass. */
 interface Loop extends Repeat {
@@ -23,8 +24,9 @@ const MOST_LAYERS = 130;
 /** Gaps are taken from this many passes. */
 const SAMPLED_PASSES = 15;
 
-function exactLoop(sequence: Sequence, repeat: Repeat | null): Loop | null {
-  if (!repeat) return null;
+function exactLoop(sequence: Sequence, exact: Repeat | null): Loop | null {
+  if (!exact) return null;
+  const repeat = allowingSwaps(sequence.kernel, exact);
   const { from, to } = repeat;
   const passes = range(from, to - repeat.period + 1, repeat.period);
   const times = passes.map((first) => kernelTimeOf(sequence, { from: first, to: first + repeat.period }));

@@ -39,6 +39,8 @@ function found(text: string): string {
 }
 
 const layers = "abc ".repeat(8);
+/** For each letter, a step of three layers whose attention uses that kernel. */
+const tokens = (letters: string): string => letters.replace(/./g, (own) => `e ${`abcd${own}fgijk`.repeat(3)} h `);
 
 describe("from the sequence", () => {
   test.each([
@@ -60,6 +62,15 @@ describe("from the sequence", () => {
     ["a sweep over sizes", "a1 a2 a3 a4 a5", "none 5"],
     ["a step that logs", "abcde abcde abcde l abcde abcde abcde", "sequence 5 5 6 5 5 5"],
     ["steps that all differ", `e ${layers} hx e ${layers} hy e ${layers} hz e ${layers} hx`, "sequence 27 27 27 27"],
+    ["kernels that take turns as a cache grows", tokens("xyzyxyzyxyzy"), `sequence${" 32".repeat(12)}`],
+    ["the same, where the first token's do not come again", tokens("xyzyzyzyzyzy"), `sequence${" 32".repeat(12)}`],
+    [
+      "halves that differ only by a head",
+      `${"abcd".repeat(5)} ab ${"abcd".repeat(5)} eh `.repeat(3),
+      "sequence 44 44 44",
+    ],
+    ["a head as long as a layer", `${"abcd".repeat(11)} efgh `.repeat(3), "sequence 48 48 48"],
+    ["one kernel many times, and then another", `${"a".repeat(29)} b `.repeat(3), "sequence 30 30 30"],
     ["nothing twice", "abcd", "none 4"],
     ["no launch", "", "none"],
   ])("%s", (_, text, expected) => expect(found(text)).toBe(expected));
