@@ -14,10 +14,12 @@ export async function runProgram(args: string[]): Promise<void> {
   const needed = Object.hasOwn(COMMANDS, args[0]) ? [COMMANDS[args[0]]] : Object.values(COMMANDS);
   for (const command of needed) program.addCommand((await command()).copyInheritedSettings(program));
 
-  // A reader such as `head` may close the pipe early, which is no failure.
+  // A reader such as `head` may close the pipe early. That is no failure, and must not hide one either.
   process.stdout.on("error", (error: NodeJS.ErrnoException) =>
-    process.exit(error.code === "EPIPE" ? 0 : reportFailure(namingFile(error, () => "stdout"))),
+    process.exit(error.code === "EPIPE" ? process.exitCode : reportFailure(namingFile(error, () => "stdout"))),
   );
+  // There is nowhere to report that stderr has gone, and the work goes on without it.
+  process.stderr.on("error", () => {});
 
   try {
     await program.parseAsync(args, { from: "user" });

@@ -1,8 +1,10 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { capturePath, captureText } from "./dumps.ts";
-import { gridtrace, ROOT, scratchDir } from "./run-cli.ts";
+import { CLI, gridtrace, ROOT, scratchDir } from "./run-cli.ts";
 
 test("sets two runs side by side", () => {
   const { stdout } = gridtrace(["compare", "h100-occupancy-1", capturePath("h200/control-hilbert")]);
@@ -77,6 +79,12 @@ test("prints a summary for CI, with the gate's outcome first", () => {
     /^### .*\n\n\*\*Failed: B's time is \+180\.4%.*Gaps between kernels \+393 µs.*\| kernel, per step \|/s,
   );
   expect(status).toBe(3);
+});
+
+test.each(["stdout", "stderr"])("a gate still fails where nothing reads its %s", async (pipe) => {
+  const child = spawn(process.execPath, [CLI, "compare", "h100-layer-graph", "h100-layer-eager", "--fail-above", "3%"]);
+  child[pipe].destroy();
+  expect((await once(child, "exit"))[0]).toBe(3);
 });
 
 test("fails a recorded layer whose every stamp is stretched by 10%", () => {
