@@ -8,12 +8,12 @@ export const readData = (path) => readFileSync(new URL(`../../../data/${path}`, 
 
 const loaded = new Map();
 
-/** A bundled capture, analysed. */
-export async function captured(name, gpu = "h100") {
-  const id = `${gpu}-${name}`;
+/** A bundled capture of the H100, analysed. */
+export async function captured(name) {
+  const id = `h100-${name}`;
   if (!loaded.has(id)) {
-    const manifest = JSON.parse(readData(`${gpu}/${name}.manifest.json`));
-    const dump = await readDump({ name: manifest.file, bytes: readData(`${gpu}/${manifest.file}`) });
+    const manifest = JSON.parse(readData(`h100/${name}.manifest.json`));
+    const dump = await readDump({ name: manifest.file, bytes: readData(`h100/${manifest.file}`) });
     loaded.set(id, analyzeDump(dump, { id, file: manifest.file, sha256: manifest.sha256, manifest }));
   }
   return loaded.get(id);
